@@ -1,0 +1,2 @@
+MATCH (m:Meta {id: 'graph'})
+SET m.version = $version

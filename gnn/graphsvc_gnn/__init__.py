@@ -1,0 +1,1 @@
+"""Training: the heterograph, the neural models and the blend."""

@@ -1,0 +1,1 @@
+"""Feeds, interests, similar users and audience insight from users, posts and likes."""

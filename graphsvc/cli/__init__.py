@@ -1,0 +1,60 @@
+"""The `graphsvc` command. Commands import what they need when they run, so that help is instant."""
+
+import logging
+import sys
+from importlib import import_module
+
+import click
+
+from graphsvc.domain.errors import GraphsvcError
+
+# Command name: the module of this package that defines a function of that name.
+COMMANDS = {
+    "demo": "demo",
+    "run": "build",
+    "load": "load",
+    "build": "build",
+    "serve": "serve",
+    "recommend": "recommend",
+    "interests": "interests",
+    "similar": "interests",
+    "report": "report",
+    "personality": "personality",
+    "train": "build",
+    "evaluate": "evaluate",
+    "models": "models",
+    "export": "load",
+    "person": "person",
+    "token": "serve",
+    "schema": "serve",
+    "db": "db",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        return getattr(import_module(f"{__name__}.{COMMANDS[cmd_name]}"), cmd_name.replace("-", "_"))
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (GraphsvcError, OSError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(package_name="graphsvc")
+def main() -> None:
+    """Feeds, interests, similar users and audience insight from users, posts and likes."""
+    for package in ("graphsvc", "graphsvc_loaders", "graphsvc_gnn"):
+        logger = logging.getLogger(package)
+        logger.handlers = [logging.StreamHandler(sys.stderr)]
+        logger.setLevel(logging.INFO)
+        logger.propagate = False

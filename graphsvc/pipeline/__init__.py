@@ -1,0 +1,1 @@
+"""The jobs that join loaders and models: build, publish, evaluate."""

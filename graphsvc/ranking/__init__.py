@@ -1,0 +1,1 @@
+"""Rankers, as pure NumPy on arrays."""

@@ -1,0 +1,1 @@
+"""Versions on disk: a rebuildable cache of arrays and JSON."""

@@ -1,0 +1,1 @@
+"""Text encoders, applied alike in training and serving."""

@@ -1,0 +1,1 @@
+"""Files into the graph, and the jobs that derive features from it."""

@@ -1,0 +1,26 @@
+"""A version in the making. Each job of a build reads the data and earlier parts, and adds its own."""
+
+import logging
+from dataclasses import dataclass, field
+from typing import Any
+
+from graphsvc.domain.dataset import Dataset
+from graphsvc.domain.settings import Settings
+from graphsvc.domain.workers import IN_PROCESS, Workers
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Draft:
+    data: Dataset
+    settings: Settings
+    workers: Workers = IN_PROCESS
+    seed: int = 0
+    parts: dict[str, Any] = field(default_factory=dict)  # saved as the snapshot; see snapshot.versions
+    notes: list[str] = field(default_factory=list)
+
+    def left_out(self, note: str) -> None:
+        """Tells the user, now and in the manifest, what the data did not allow and why."""
+        log.info(note)
+        self.notes.append(note)
