@@ -28,6 +28,7 @@ class Settings:
     sensitive_topics: str | None = None
     sentence_model: str | None = "Xenova/all-MiniLM-L6-v2"
     ray_address: str | None = None
+    image_concepts: Path | None = None
 
     @property
     def snapshot_url(self) -> str:
@@ -52,6 +53,7 @@ class Settings:
             sensitive_topics=env.get("GRAPHSVC_SENSITIVE_TOPICS"),
             sentence_model=None if sentence_model == "none" else sentence_model,
             ray_address=env.get("GRAPHSVC_RAY_ADDRESS"),
+            image_concepts=Path(concepts) if (concepts := env.get("GRAPHSVC_IMAGE_CONCEPTS")) else None,
         )
 
 
