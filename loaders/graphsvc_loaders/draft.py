@@ -7,6 +7,7 @@ from typing import Any
 from graphsvc.domain.dataset import Dataset
 from graphsvc.domain.settings import Settings
 from graphsvc.domain.workers import IN_PROCESS, Workers
+from graphsvc.ranking.evidence import Replies
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +20,7 @@ class Draft:
     seed: int = 0
     parts: dict[str, Any] = field(default_factory=dict)  # saved as the snapshot; see snapshot.versions
     notes: list[str] = field(default_factory=list)
+    replies: Replies | None = None  # for training only, so not a part
 
     def left_out(self, note: str) -> None:
         """Tells the user, now and in the manifest, what the data did not allow and why."""
