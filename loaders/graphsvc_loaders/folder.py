@@ -21,7 +21,7 @@ def read_folder(
 ) -> Dataset:
     """Rejected rows raise BadInput, unless the caller passes a `report` to take them."""
     contents, own_report = _Contents(), report or LoadReport()
-    for batch, _ in read_batches(path, options, own_report):
+    for batch in read_batches(path, options, own_report):
         contents.add(batch)
     for message in own_report.messages():
         log.warning("%s", message)

@@ -13,15 +13,13 @@ from graphsvc_loaders.readers.options import DEFAULTS, LoadOptions
 from graphsvc_loaders.readers.parsing import parsed
 from graphsvc_loaders.readers.report import FileReport, LoadReport, Rejection
 
-__all__ = ["DEFAULTS", "Batch", "FileReport", "LoadOptions", "LoadReport", "check", "read_batches"]
+__all__ = ["DEFAULTS", "Batch", "LoadOptions", "LoadReport", "Paths", "check", "read_batches"]
 log = logging.getLogger(__name__)
 PROGRESS_SECONDS = 5
 Paths = str | Path | Iterable[str | Path]
 
 
-def read_batches(
-    paths: Paths, options: LoadOptions, report: LoadReport
-) -> Iterator[tuple[Batch, FileReport]]:
+def read_batches(paths: Paths, options: LoadOptions, report: LoadReport) -> Iterator[Batch]:
     """A fault of a whole file, such as a missing column, raises BadInput before the first batch."""
     listed = [paths] if isinstance(paths, str | Path) else paths
     sources = find_sources(map(Path, listed), options, report.notes)
@@ -32,7 +30,7 @@ def read_batches(
             log.info("Reading %s", source.name)
             told = time.monotonic()
             for batch in parsed(source, file):
-                yield batch, file
+                yield batch
                 if time.monotonic() - told > PROGRESS_SECONDS:
                     log.info("  %s rows", f"{file.read:,}")
                     told = time.monotonic()

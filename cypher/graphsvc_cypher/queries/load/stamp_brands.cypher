@@ -1,0 +1,3 @@
+UNWIND $ids AS id
+MATCH (b:Brand {id: id})-[:PUBLISHED]->(p:BrandPost) USING INDEX b:Brand(id)
+SET p.revision = $revision
