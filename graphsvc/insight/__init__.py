@@ -1,0 +1,1 @@
+"""Statistics about audiences, with users as the unit."""

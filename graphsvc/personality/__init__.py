@@ -1,0 +1,1 @@
+"""Personality: scores, the questionnaire, and applying a model to text."""
