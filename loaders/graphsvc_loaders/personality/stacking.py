@@ -1,21 +1,38 @@
 """The stacker: weighs the learners by their out-of-fold outputs, and calibrates the result."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.optimize import minimize, nnls
-from scipy.special import expit
+from scipy.special import chdtrc, comb, expit
 
 from graphsvc.personality.model import Stacker
 from graphsvc.personality.scores import AXES
 
-USUAL_WEIGHTS = np.array([1.0, 1.0, 0.5])
+USUAL_WEIGHTS = np.array([0.45, 0.45, 0.2])
 PRIOR_USERS = 1000  # with fewer labelled users than this, the usual weights count for more than fitted ones
-MIN_CORRELATION = 0.1
+SIGNIFICANCE = 0.05
 
 
 def beats_the_mean(outputs: np.ndarray, labels: np.ndarray) -> bool:
-    """A fitted slope lowers the leave-one-out error only if r² is above about 2/n."""
-    least = max(MIN_CORRELATION, np.sqrt(2 / len(labels)))
-    return correlation(outputs @ USUAL_WEIGHTS, labels) > least
+    """By squared error. The weights are the usual ones: fitted ones would be judged on their own rows."""
+    targets = (labels - labels.mean()) / labels.std()
+    return bool(np.mean((targets - outputs @ USUAL_WEIGHTS) ** 2) < 1)
+
+
+def beyond_chance(trials: Sequence[tuple[np.ndarray, np.ndarray]]) -> bool:
+    """Whether text says anything about these scales, given the outputs and labels of each.
+
+    With few users, one scale in five beats the mean by luck. An out-of-fold r has a variance of 2/n under
+    shuffled labels, and the positive ones are summed in a chi-bar-square test.
+    """
+    total = sum(
+        max(correlation(outputs @ USUAL_WEIGHTS, labels), 0) ** 2 * len(labels) / 2
+        for outputs, labels in trials
+    )
+    positive = np.arange(1, len(trials) + 1)
+    p = comb(len(trials), positive) @ chdtrc(positive, total) / 2 ** len(trials)
+    return bool(p < SIGNIFICANCE)
 
 
 def fit_stacker(scale: str, outputs: np.ndarray, labels: np.ndarray) -> Stacker:

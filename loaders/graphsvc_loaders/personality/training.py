@@ -99,11 +99,13 @@ def _learn(
         )
     ]
     held_out = np.stack([outputs for _, outputs in fits], axis=2)
+    trials = [
+        (held_out[known, column], labels[known, column]) for column, known in enumerate(~np.isnan(labels.T))
+    ]
+    has_signal = stacking.beyond_chance(trials)
     stackers, kept = [], []
-    for column, scale in enumerate(scales):
-        known = ~np.isnan(labels[:, column])
-        outputs, truth = held_out[known, column], labels[known, column]
-        training.validation.append(_validate(scale, outputs, truth))
+    for column, (scale, (outputs, truth)) in enumerate(zip(scales, trials, strict=True)):
+        training.validation.append(_validate(scale, outputs, truth, has_signal))
         if training.validation[-1].kept:
             stackers.append(stacking.fit_stacker(scale, outputs, truth))
             kept.append(column)
@@ -122,8 +124,9 @@ def _can_learn(scale: str, labels: np.ndarray) -> bool:
     return min(known.sum(), (1 - known).sum()) >= MIN_USERS_OF_LETTER if scale in AXES else np.ptp(known) > 0
 
 
-def _validate(scale: str, outputs: np.ndarray, labels: np.ndarray) -> Validation:
-    """With the usual weights: fitted ones would be judged on the rows that chose them."""
+def _validate(scale: str, outputs: np.ndarray, labels: np.ndarray, has_signal: bool) -> Validation:
     measure, judge = ("AUC", stacking.auc) if scale in AXES else ("r", stacking.correlation)
     value = judge(outputs @ stacking.USUAL_WEIGHTS, labels)
-    return Validation(scale, len(labels), measure, value, stacking.beats_the_mean(outputs, labels))
+    return Validation(
+        scale, len(labels), measure, value, has_signal and stacking.beats_the_mean(outputs, labels)
+    )
