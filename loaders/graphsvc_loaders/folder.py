@@ -7,7 +7,7 @@ from pathlib import Path
 from graphsvc.domain.assembly import PostRow, UserRow, assemble
 from graphsvc.domain.dataset import Dataset
 from graphsvc.domain.names import TRAITS, erased_hash, topic_id
-from graphsvc_loaders.readers import DEFAULTS, Batch, LoadOptions, LoadReport, read_batches
+from graphsvc_loaders.readers import DEFAULTS, Batch, LoadOptions, LoadReport, read_batches, seldom_collecting
 from graphsvc_loaders.readers.batch import Row
 from graphsvc_loaders.readers.rules import is_candidate, latest, outlives, record_hash
 from graphsvc_loaders.readers.times import MICROS
@@ -21,8 +21,9 @@ def read_folder(
 ) -> Dataset:
     """Rejected rows raise BadInput, unless the caller passes a `report` to take them."""
     contents, own_report = _Contents(), report or LoadReport()
-    for batch in read_batches(path, options, own_report):
-        contents.add(batch)
+    with seldom_collecting():
+        for batch in read_batches(path, options, own_report):
+            contents.add(batch)
     for message in own_report.messages():
         log.warning("%s", message)
     if report is None:

@@ -21,7 +21,9 @@ from graphsvc_loaders.readers import (
     Paths,
     check,
     read_batches,
+    seldom_collecting,
 )
+from graphsvc_loaders.readers.batch import MAX_ROWS
 
 __all__ = ["LoadOptions", "LoadReport", "load"]
 log = logging.getLogger(__name__)
@@ -34,7 +36,6 @@ WRITERS: dict[str, Callable[[Step, Batch], None]] = {
     "posts": posts.write_posts,
     "interests": profiles.write_interests,
     "unlikes": likes.write_unlikes,
-    "likes": likes.write_likes,
     "dismissals": likes.write_dismissals,
     "deleted_users": deletions.delete_users,
     "deleted_posts": deletions.delete_posts,
@@ -52,7 +53,11 @@ def load(
     if options.dry_run:
         return check(paths, options)
     report = LoadReport()
-    with closing(LikeSpool()) as spool, closing(_Writer(graph, report, forget)) as writer:
+    with (
+        seldom_collecting(),
+        closing(LikeSpool()) as spool,
+        closing(_Writer(graph, report, forget)) as writer,
+    ):
         new_tombstones = False
         for batch in read_batches(paths, options, report):
             if new_tombstones and batch.table != "erased":
@@ -60,13 +65,15 @@ def load(
             new_tombstones = batch.table == "erased"
             batch = replace(batch, columns=batch.columns | {"file": [len(report.files) - 1] * len(batch)})
             if batch.table == "likes":
+                if not spool.rows and len(batch) == MAX_ROWS:
+                    writer.submit(likes.rehearse_likes)
                 spool.add(batch)
             else:
                 writer.write(batch)
         if new_tombstones:
             writer.apply_tombstones()
         for batch in _with_progress(spool):
-            writer.write(batch)
+            writer.submit(likes.likes_writer(batch))
     return report
 
 
@@ -80,9 +87,11 @@ class _Writer:
         self._aftermath = Aftermath()
 
     def write(self, batch: Batch) -> None:
+        self.submit(lambda step: WRITERS[batch.table](step, batch))
+
+    def submit(self, write: Callable[[Step], None]) -> None:
         self._wait()
-        write = WRITERS[batch.table]
-        self._running = self._thread.submit(Step.commit, self._graph, lambda step: write(step, batch))
+        self._running = self._thread.submit(Step.commit, self._graph, write)
 
     def apply_tombstones(self) -> None:
         self._wait()

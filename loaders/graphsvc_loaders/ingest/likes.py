@@ -1,8 +1,9 @@
 """Writes likes, unlikes and dismissals. A user's old likes are read once, and the rest simply created."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
-from itertools import accumulate
+from collections.abc import Callable, Collection
+from itertools import accumulate, chain
+from typing import Any
 
 from graphsvc_loaders.ingest.step import ERASED, Step, distinct, instants
 from graphsvc_loaders.readers import Batch
@@ -12,26 +13,35 @@ Pair = tuple[str, str]  # user, post
 Like = tuple[int | None, list[str] | None]  # its time, and the keys of the records that made it
 
 
-def write_likes(step: Step, batch: Batch) -> None:
-    """The batch must be grouped by user."""
-    batch = _with_living_records(step, step.living(batch))
-    liked, unliked = _stored(step, batch)
-    if unliked:
-        rows = zip(_pairs(batch), batch["created_at"], strict=True)
-        marks = [pair not in unliked or outlives(at, unliked[pair]) for pair, at in rows]
-        batch = step.keep(batch, marks, "unliked since")
-    likes: dict[Pair, Like] = {}
-    for pair, like in zip(
-        _pairs(batch), zip(batch["created_at"], batch["records"], strict=True), strict=True
-    ):
-        likes[pair] = _joined(likes[pair], like) if pair in likes else like
-    for pair in liked.keys() & likes.keys():
-        likes[pair] = _joined(liked[pair], likes[pair])
-        if likes[pair] == liked[pair]:
-            del likes[pair]
-    _drop(step, (liked.keys() | unliked.keys()) & likes.keys())
-    if likes:
-        _create(step, likes)
+def likes_writer(batch: Batch) -> Callable[[Step], None]:
+    """The batch must be grouped by user. The usual case, all new, is worked out before the lock is taken."""
+    all_likes = _each_once(batch)
+    all_new = _creation(all_likes)
+
+    def write(step: Step) -> None:
+        standing = _with_living_records(step, step.living(batch))
+        liked, unliked = _stored(step, standing)
+        if unliked:
+            rows = zip(_pairs(standing), standing["created_at"], strict=True)
+            marks = [pair not in unliked or outlives(at, unliked[pair]) for pair, at in rows]
+            standing = step.keep(standing, marks, "unliked since")
+        likes = all_likes if standing is batch else _each_once(standing)
+        if known := [pair for pair in chain(liked, unliked) if pair in likes]:
+            likes = likes | {pair: _joined(liked[pair], likes[pair]) for pair in known if pair in liked}
+            likes = {pair: like for pair, like in likes.items() if like != liked.get(pair)}
+            _drop(step, [pair for pair in known if pair in likes])
+        if likes:
+            step.run("create_likes", **(all_new if likes is all_likes else _creation(likes)))
+
+    return write
+
+
+def rehearse_likes(step: Step) -> None:
+    """A new server takes seconds to plan its first queries. It may as well do so while files are read."""
+    for query in ("known_posts", "stored_likes"):
+        step.run(query, ids=[])
+    step.run("create_references", ids=[], revision=0)
+    step.run("create_likes", **_creation({}))
 
 
 def write_unlikes(step: Step, batch: Batch) -> None:
@@ -97,17 +107,27 @@ def _drop(step: Step, pairs: Collection[Pair]) -> None:
         step.run("drop_likes", **_ends(pairs))
 
 
-def _create(step: Step, likes: dict[Pair, Like]) -> None:
+def _each_once(batch: Batch) -> dict[Pair, Like]:
+    pairs, given = _pairs(batch), list(zip(batch["created_at"], batch["records"], strict=True))
+    likes = dict(zip(pairs, given, strict=True))
+    if len(likes) < len(batch):
+        for pair, like in zip(pairs, given, strict=True):
+            if like is not likes[pair]:
+                likes[pair] = _joined(likes[pair], like)
+    return likes
+
+
+def _creation(likes: dict[Pair, Like]) -> dict[str, Any]:
+    """The parameters of `create_likes`."""
     ends = _ends(likes)
     counts, posts = Counter(ends["users"]), distinct(ends["posts"])
     places = {id_: place for place, id_ in enumerate(posts)}
-    times: Sequence[int | None] = [like[0] for like in likes.values()]
-    step.run(
-        "create_likes",
-        users=list(counts),
-        starts=[0, *accumulate(counts.values())],
-        posts=posts,
-        post=[places[id_] for id_ in ends["posts"]],
-        records=[like[1] for like in likes.values()],
-        **instants(times),
-    )
+    records = [like[1] for like in likes.values()]
+    return {
+        "users": list(counts),
+        "starts": [0, *accumulate(counts.values())],
+        "posts": posts,
+        "post": [places[id_] for id_ in ends["posts"]],
+        "records": records if any(records) else [],
+        **instants([like[0] for like in likes.values()]),
+    }

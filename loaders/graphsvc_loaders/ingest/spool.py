@@ -7,7 +7,7 @@ from graphsvc.domain.errors import GraphsvcError
 from graphsvc_loaders.readers import Batch
 
 COLUMNS = ("user_id", "post_id", "created_at", "file", "records")
-BATCH_ROWS = 25_000
+BATCH_ROWS = 100_000  # a batch touches each of its posts once, so large ones are cheaper
 SEPARATOR = "\n"  # no id holds one
 
 

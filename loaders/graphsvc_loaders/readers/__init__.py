@@ -1,6 +1,7 @@
 """Files into checked batches of rows, streamed. Nothing here knows the database."""
 
 import csv
+import gc
 import logging
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -39,9 +40,21 @@ def read_batches(paths: Paths, options: LoadOptions, report: LoadReport) -> Iter
 def check(paths: Paths, options: LoadOptions = DEFAULTS) -> LoadReport:
     """Reads everything as a load would, and writes nothing."""
     report = LoadReport(dry_run=True)
-    for _ in read_batches(paths, options, report):
-        pass
+    with seldom_collecting():
+        for _ in read_batches(paths, options, report):
+            pass
     return report
+
+
+@contextmanager
+def seldom_collecting() -> Iterator[None]:
+    """Rows are millions of small objects with no cycles; looking for cycles would double the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(500_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 @contextmanager
