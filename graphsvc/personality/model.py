@@ -46,11 +46,16 @@ class Encoders:
     words: TermEncoder
     characters: TermEncoder
     style: StyleEncoder
+    usual_length: float  # in words
 
     def encode(self, views: Views) -> list[Sparse]:
         """The input of each of LEARNERS."""
         terms = [self.words.encode(views.words), self.characters.encode(views.characters)]
         return [*terms, Sparse(self.style.encode(views))]
+
+    def trust(self, views: Views) -> np.ndarray:
+        """(users, 1, 1) factors for the learners' outputs, as evidence grows with the root of a text's length."""
+        return np.sqrt(np.minimum(views.length / self.usual_length, 1))[:, None, None]
 
     def can_read(self, views: Views) -> np.ndarray:
         known = views.words[:, self.words.columns].sum(axis=1)
@@ -87,6 +92,7 @@ class Head:
         """(users, stackers, LEARNERS); NaN where it abstains."""
         inputs = zip(self.encoders.encode(views), self.weights, strict=True)
         outputs = np.stack([features @ weights for features, weights in inputs], axis=2)
+        outputs *= self.encoders.trust(views)
         outputs[~self.encoders.can_read(views)] = np.nan
         return outputs
 

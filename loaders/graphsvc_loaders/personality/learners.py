@@ -18,7 +18,8 @@ def fit_encoders(views: Views) -> Encoders:
     rates = views.style.sum(axis=0) / views.length.sum()
     spread = (views.style / views.length[:, None]).std(axis=0)
     style = StyleEncoder(rates, np.maximum(spread, 1e-4))
-    return Encoders(_term_encoder(views.words), _term_encoder(views.characters), style)
+    terms = _term_encoder(views.words), _term_encoder(views.characters)
+    return Encoders(*terms, style, float(np.median(views.length)))
 
 
 def training_groups(users: int) -> list[np.ndarray]:

@@ -98,7 +98,7 @@ def _learn(
             encoders.encode(views), learners.PENALTIES, learners.EMPHASIS, strict=True
         )
     ]
-    held_out = np.stack([outputs for _, outputs in fits], axis=2)
+    held_out = np.stack([outputs for _, outputs in fits], axis=2) * encoders.trust(views)
     trials = [
         (held_out[known, column], labels[known, column]) for column, known in enumerate(~np.isnan(labels.T))
     ]
