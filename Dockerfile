@@ -1,0 +1,23 @@
+FROM python:3.11-slim-bookworm
+
+# LightGBM needs OpenMP.
+# hadolint ignore=DL3008
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends libgomp1 \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --uid 10001 --create-home graphsvc \
+    && install --directory --owner graphsvc /var/lib/graphsvc
+
+# EXTRAS takes a list in brackets, such as [images].
+ARG EXTRAS=""
+# hadolint ignore=DL3013
+RUN --mount=type=bind,target=/source pip install --no-cache-dir "/source${EXTRAS}"
+
+ENV GRAPHSVC_HOME=/var/lib/graphsvc/home \
+    XDG_CACHE_HOME=/var/lib/graphsvc/cache \
+    PYTHONUNBUFFERED=1
+USER 10001
+WORKDIR /var/lib/graphsvc
+EXPOSE 8000
+ENTRYPOINT ["graphsvc"]
+CMD ["serve", "--host", "0.0.0.0"]

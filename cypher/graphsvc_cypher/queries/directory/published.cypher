@@ -1,0 +1,5 @@
+// Newest first. The key is text that sorts in that order.
+MATCH (:Brand {id: $owner})-[:PUBLISHED]->(p)
+WITH p.id AS id, toString(5000000000000000 - coalesce(p.createdAt.epochMillis, 0)) + p.id AS key
+WHERE key > $after
+RETURN id, key ORDER BY key LIMIT $limit

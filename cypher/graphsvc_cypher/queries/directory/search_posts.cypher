@@ -1,0 +1,3 @@
+MATCH (p:Post) WHERE p.id > $after
+  AND (p.id STARTS WITH $search OR toLower(p.text) CONTAINS toLower($search))
+RETURN p.id AS id, p.id AS key ORDER BY p.id LIMIT $limit

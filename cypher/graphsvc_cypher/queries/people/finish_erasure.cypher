@@ -1,0 +1,2 @@
+MATCH (e:Erased {hash: $hash})
+REMOVE e.pending

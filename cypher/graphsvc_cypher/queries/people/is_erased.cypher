@@ -1,0 +1,1 @@
+RETURN EXISTS { (:Erased {hash: $hash}) } AS erased

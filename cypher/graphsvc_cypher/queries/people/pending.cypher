@@ -1,0 +1,2 @@
+MATCH (e:Erased {hash: $hash})
+RETURN coalesce(e.pending, []) AS posts

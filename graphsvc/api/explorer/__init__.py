@@ -1,0 +1,1 @@
+"""The browser explorer: static files that talk only to /graphql."""

@@ -1,0 +1,58 @@
+"""What is being served, whether it can be, and what the data holds and lacks."""
+
+import zipfile
+from typing import NamedTuple
+
+from graphsvc.services.runtime import Runtime
+from graphsvc.snapshot.versions import Manifest, Snapshot
+
+# A count of the holdings, and what is out of reach while it is zero.
+NEEDS = {
+    "candidates": "There are no posts to recommend: load a posts table.",
+    "likes": "There are no likes: they are what feeds learn from.",
+    "candidates_with_text": "No candidate has text: with it, a new post is matched to readers at once.",
+    "candidates_with_image": "No candidate has an image: with them, feeds and insight use visual concepts.",
+    "candidates_with_time": "No candidate has a time: with created_at, feeds weigh freshness.",
+    "brands": "There are no brands: with brand_id on posts, each brand gets an audience profile.",
+    "authored_posts": "No post has an author: users' own writing gives interests and inferred traits.",
+    "users_with_traits": "No user has supplied traits: load some, or offer the questionnaire.",
+    "users_with_age": "No user has an age: ages help newcomers' feeds, and keep minors from being profiled.",
+    "users_with_gender": "No user has a gender: it helps similar users and audience profiles.",
+}
+
+
+class Holdings(NamedTuple):
+    counts: dict[str, int]
+    lacks: list[str]
+
+
+def holdings(runtime: Runtime) -> Holdings:
+    [counts] = runtime.graph.read("status/holdings")
+    return Holdings(counts, [advice for name, advice in NEEDS.items() if not counts[name]])
+
+
+def served(runtime: Runtime) -> Manifest | None:
+    """None before the first build."""
+    version = runtime.published_version()
+    return runtime.snapshot(version).manifest if version else None
+
+
+def check_ready(runtime: Runtime) -> Manifest | None:
+    """As `served`, but raises unless Neo4j answers and the published version is whole."""
+    manifest = served(runtime)
+    if manifest:
+        _verify(runtime, runtime.snapshot(manifest.version))
+    return manifest
+
+
+def _verify(runtime: Runtime, snapshot: Snapshot) -> None:
+    verified = snapshot.derived(_verified_parts)
+    for part in set(snapshot.manifest.parts) - verified:
+        with runtime.versions.reading(snapshot.version, f"{part}.npz") as file:
+            if zipfile.ZipFile(file).testzip():
+                raise zipfile.BadZipFile
+        verified.add(part)
+
+
+def _verified_parts(_: Snapshot) -> set[str]:
+    return set()
