@@ -1,0 +1,1 @@
+"""Topics in text and the interests that follow from them, as pure NumPy."""

@@ -1,0 +1,1 @@
+"""Similar users: personality, demographics and topics, as pure NumPy."""
