@@ -9,6 +9,7 @@ from graphsvc.domain.interests import ClusterCard, InterestedUser, ScoredTopic, 
 from graphsvc.domain.matrices import Sparse, from_lists
 from graphsvc.domain.names import topic_id
 from graphsvc.domain.profile import Profile
+from graphsvc.domain.vocabulary import UNKNOWN
 from graphsvc.interests.mining import POST_TOPICS, TAG_EVIDENCE, joined
 from graphsvc.interests.sensitive import is_sensitive
 from graphsvc.services.interest_model import InterestModel, interest_model, topic_card
@@ -89,7 +90,8 @@ def post_topics(
 ) -> Sparse:
     """(posts, topics), as the build would have given these posts."""
     model = snapshot.derived(InterestModel)
-    tags = from_lists([model.topics.rows(set(ids)).tolist() for ids in tag_ids_per_post], len(model.topics))
+    known = [sorted({model.topics.row(id_) for id_ in ids} - {UNKNOWN}) for ids in tag_ids_per_post]
+    tags = from_lists(known, len(model.topics))
     evidence = model.miner.matcher.evidence(texts) + TAG_EVIDENCE * tags
     return joined(tags, model.miner.weigh(evidence, POST_TOPICS))
 
