@@ -54,7 +54,7 @@ class Encoders:
         return [*terms, Sparse(self.style.encode(views))]
 
     def trust(self, views: Views) -> np.ndarray:
-        """(users, 1, 1) factors for the learners' outputs, as evidence grows with the root of a text's length."""
+        """(users, 1, 1) factors for the outputs: evidence grows with the root of a text's length."""
         return np.sqrt(np.minimum(views.length / self.usual_length, 1))[:, None, None]
 
     def can_read(self, views: Views) -> np.ndarray:
