@@ -1,7 +1,6 @@
 FROM python:3.11-slim-bookworm
 
 # LightGBM needs OpenMP.
-# hadolint ignore=DL3008
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends libgomp1 \
     && rm -rf /var/lib/apt/lists/* \
@@ -10,7 +9,6 @@ RUN apt-get update \
 
 # EXTRAS takes a list in brackets, such as [images].
 ARG EXTRAS=""
-# hadolint ignore=DL3013
 RUN --mount=type=bind,target=/source pip install --no-cache-dir "/source${EXTRAS}"
 
 ENV GRAPHSVC_HOME=/var/lib/graphsvc/home \

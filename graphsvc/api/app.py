@@ -23,7 +23,6 @@ from graphsvc.api.tokens import Credentials
 from graphsvc.domain.errors import GraphsvcError
 from graphsvc.domain.settings import Settings
 from graphsvc.services.runtime import Runtime
-from graphsvc.services.status import check_ready
 
 log = logging.getLogger(__name__)
 
@@ -42,19 +41,19 @@ def create_app(settings: Settings, api: ApiSettings) -> ASGIApp:
     async def healthz(_: Request) -> Response:
         return JSONResponse({"alive": True})
 
-    def readyz(request: Request) -> Response:
+    async def readyz(request: Request) -> Response:
         try:
-            manifest = check_ready(runtime)
+            manifest = await services.ready()
         except GraphsvcError as error:
             return JSONResponse({"ready": False, "errors": [describe(error, is_trusted(request))]}, 503)
         return JSONResponse({"ready": True, "version": manifest and manifest.version})
 
-    def scrape(request: Request) -> Response:
+    async def scrape(request: Request) -> Response:
         if not is_trusted(request):
             advice = "Metrics need the API key, or a request to localhost where there is none.\n"
             return Response(advice, 401, {"WWW-Authenticate": "Bearer"}, "text/plain")
         try:
-            text = metrics.exposition(True, check_ready(runtime))
+            text = metrics.exposition(True, await services.ready())
         except GraphsvcError:
             text = metrics.exposition(False, None)
         return Response(text, media_type=CONTENT_TYPE_LATEST)

@@ -12,13 +12,16 @@ import strawberry
 from graphsvc.api.batching import Batcher, Lane
 from graphsvc.api.errors import Refused
 from graphsvc.api.tokens import Credentials
-from graphsvc.domain.errors import GraphsvcError
+from graphsvc.domain.errors import DatabaseUnavailable, GraphsvcError
 from graphsvc.domain.feed import FeedOptions
 from graphsvc.services.feeds import Feeds
 from graphsvc.services.insight import Insight
 from graphsvc.services.runtime import Runtime
+from graphsvc.services.status import check_ready
+from graphsvc.snapshot.versions import Manifest
 
 log = logging.getLogger(__name__)
+READY_SECONDS = 3
 THREADS = 16
 ANALYSIS_THREADS = 2  # a queue of audience analyses must not hold up likes
 
@@ -35,6 +38,7 @@ class Services:
         self.reasons: Batcher[Any, Any] = Batcher(
             lambda asked: [page.reasons(i) for page, i in asked], Lane()
         )
+        self._checks: Batcher[None, Any] = Batcher(lambda asked: [check_ready(runtime)] * len(asked), Lane())
         self._lookups: dict[Callable[..., Any], Batcher[Any, Any]] = {}
 
     def lookup(self, service: Callable[..., Sequence[Any]]) -> Batcher[Any, Any]:
@@ -50,10 +54,17 @@ class Services:
         answers = {options: iter(service(self.runtime, group, *options)) for options, group in keys.items()}
         return [next(answers[options]) for _, options in asked]
 
+    async def ready(self) -> Manifest | None:
+        """The served version. Raises, without waiting on a database that hangs, if requests would fail."""
+        try:
+            return await asyncio.wait_for(self._checks.ask(None), READY_SECONDS)
+        except TimeoutError:
+            raise DatabaseUnavailable(f"Neo4j did not answer within {READY_SECONDS} seconds.") from None
+
     async def warm_up(self) -> None:
         """Reads the model and the catalogue, so that the first request does not wait for them."""
         try:
-            await self.viewers.ask("")
+            await self._checks.ask(None)
             await self.pages.ask((await asyncio.to_thread(self.feeds.newcomer), FeedOptions()))
         except GraphsvcError as error:
             log.warning("not ready", extra={"facts": {"errors": [error.code]}})

@@ -78,6 +78,10 @@ class _Supervisor(Multiprocess):
             self.failed = signal.SIGINT not in self.signal_queue
             self.should_exit.set()
 
+    def terminate_all(self) -> None:
+        self.sockets[0].close()  # or new connections would wait for workers that take no more
+        super().terminate_all()
+
 
 def _worker_app(settings: Settings, api: ApiSettings) -> ASGIApp:
     from graphsvc.api.app import create_app  # only now is the folder for metrics known

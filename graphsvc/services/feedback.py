@@ -2,7 +2,6 @@
 
 from typing import Literal, NamedTuple
 
-from graphsvc.domain.errors import DatabaseUnavailable
 from graphsvc.domain.names import erased_hash
 from graphsvc.domain.values import checked_id
 from graphsvc.services.people import erased_refusal
@@ -10,6 +9,7 @@ from graphsvc.services.runtime import Runtime
 from graphsvc_cypher import query
 
 Action = Literal["like", "unlike", "dismiss"]
+COLLISIONS = ("Neo.TransientError.Transaction.DeadlockDetected", "Neo.ClientError.Statement.EntityNotFound")
 
 
 class Feedback(NamedTuple):
@@ -24,8 +24,8 @@ def give_feedback(runtime: Runtime, action: Action, user_id: str, post_id: str) 
     values = {"userId": checked_id(user_id), "postId": post_id, "hash": erased_hash("user", user_id)}
     try:
         [outcome] = runtime.graph.run_text(query(name), values)
-    except DatabaseUnavailable as error:
-        if "Deadlock" not in str(getattr(error.__cause__, "code", "")):
+    except Exception as error:
+        if not any(getattr(link, "code", None) in COLLISIONS for link in (error, error.__cause__)):
             raise
         [outcome] = runtime.graph.write(name, **values)  # slower, but it retries
     if outcome["erased"]:

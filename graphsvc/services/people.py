@@ -21,8 +21,8 @@ def save_user(
     topics = topic_columns(interests)
 
     def save(transaction: Transaction) -> bool:
-        require_not_erased(transaction, user_id)
         [user] = transaction.run("people/save", id=user_id, properties=dict(properties))
+        require_not_erased(transaction, user_id)  # under the user's lock, which an erasure also takes
         if interests is not None:
             transaction.run("people/declare_interests", id=user_id, **topics)
         if not user["profiled"]:

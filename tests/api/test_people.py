@@ -73,6 +73,23 @@ def test_erasures_at_once_do_not_undo_each_other(server, built, unused_users):
     assert not any(user in snapshot.users for user in users for snapshot in on_disk(built))
 
 
+def test_likes_that_race_an_erasure_do_not_bring_the_user_back(server, built):
+    def like_until_refused(user, post):
+        while "errors" not in (
+            body := server.post(feedback_query("like"), {"user": user, "post": post}).json()
+        ):
+            continue
+        return body["errors"][0]["extensions"]["code"]
+
+    for user in (f"racer{number}" for number in range(5)):
+        give(server, "like", user, "p1")
+        with ThreadPoolExecutor(4) as pool:
+            likers = [pool.submit(like_until_refused, user, f"p{post}") for post in range(1, 5)]
+            server.data(ERASE, id=user)
+        assert {liker.result() for liker in likers} == {"BAD_INPUT"}
+    assert built.graph.run_text("MATCH (u:User) WHERE u.id STARTS WITH 'racer' RETURN u.id") == []
+
+
 def test_an_erasure_that_was_cut_off_is_finished_by_repeating_it(server, built, someone):
     add_post(server, id="p70", authorId=someone)
     part = built.settings.home / "versions" / built.published_version() / "posts" / "ids.npz"

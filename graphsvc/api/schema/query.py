@@ -48,7 +48,7 @@ class Query:
 
     @strawberry.field(description="The user of a user token; null for other callers.")
     async def me(self, info: Info) -> User | None:
-        return None if info.context.trusted else await _user(info, info.context.user_id)
+        return None if info.context.user_id is None else await _user(info, info.context.user_id)
 
     @strawberry.field(description="A user's feed. An unknown id gets popular posts.", metadata=RANKING)
     async def recommendations(
