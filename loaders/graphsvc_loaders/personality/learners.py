@@ -31,7 +31,7 @@ def training_groups(users: int) -> list[np.ndarray]:
     rows = np.arange(users)
     if users > 2 * GROUP:
         return np.array_split(rows, -(-users // GROUP))
-    folds = 10 if users <= GROUP // 5 else 5 if users <= 1.5 * GROUP else 3
+    folds = 20 if users <= GROUP // 5 else 5 if users <= 1.5 * GROUP else 3
     return [rows[rows % folds != fold] for fold in range(folds)]
 
 

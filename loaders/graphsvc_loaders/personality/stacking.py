@@ -11,7 +11,7 @@ from graphsvc.personality.scores import AXES
 
 USUAL_WEIGHTS = np.array([0.45, 0.45, 0.2])
 PRIOR_USERS = 1000  # with fewer labelled users than this, the usual weights count for more than fitted ones
-SIGNIFICANCE = 0.05
+SIGNIFICANCE = 0.1
 
 
 def beats_the_mean(outputs: np.ndarray, labels: np.ndarray) -> bool:
