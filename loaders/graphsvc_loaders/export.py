@@ -20,6 +20,7 @@ from graphsvc_loaders.readers.tables import ESCAPED, TABLES
 log = logging.getLogger(__name__)
 PAGE = 2000
 LINK_TABLES = ("interests", "unlikes", "likes", "dismissals")  # as export/user_links returns them
+NULLABLE = ("url", "image", "tags")  # where a load reads `NA` as no value
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 
 
@@ -80,7 +81,7 @@ class _TableFile:
         row, escaped = [], []
         for column, value in zip(self._columns, values, strict=True):
             cell = _cell(value)
-            if not _is_plain(value, cell):
+            if not _is_plain(value, cell) or (cell and column in NULLABLE and cells.says_missing(cell)):
                 cell = "'" + cell
                 escaped.append(column)
             row.append(cell)
@@ -91,7 +92,7 @@ class _TableFile:
 def _cell(value: Any) -> str:
     if isinstance(value, list):
         items = list(map(str, value))
-        is_ambiguous = any("|" in item or item.startswith("[") for item in items)
+        is_ambiguous = any("|" in item or item.lstrip().startswith("[") for item in items)
         return json.dumps(items, ensure_ascii=False) if is_ambiguous else "|".join(items)
     if isinstance(value, bool):
         return str(value).lower()

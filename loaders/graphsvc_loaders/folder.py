@@ -128,7 +128,7 @@ class _Contents:
 
 
 def _seconds(micros: int | None) -> int | None:
-    return None if micros is None else micros // MICROS
+    return None if micros is None else int(micros / MICROS)  # toward zero, as Neo4j rounds
 
 
 def _user_row(

@@ -67,7 +67,7 @@ def _subjects(graph: Graph) -> Iterator[tuple[str, tuple[str, Row]]]:
 def _delete_posts(step: Step, ids: list[str]) -> None:
     hashes = [erased_hash("post", id_) for id_ in ids]
     if step.run("known_posts", ids=ids)["ids"]:
-        _ = step.revision
+        step.run("meta/next_revision")
         step.run("posts/delete", ids=ids, hashes=hashes)
     step.bury(hashes)
     step.aftermath.posts += ids

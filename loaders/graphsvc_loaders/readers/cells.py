@@ -1,6 +1,6 @@
 """One cell, as text or as a typed format holds it, into a value. A bad one raises BadInput."""
 
-import json
+import ast
 import math
 import os
 import re
@@ -27,6 +27,7 @@ BOOLEANS = {
 }
 SHEET_ERRORS = frozenset({"#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!"})
 NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?")
+GROUPED = re.compile(r"-?\d{1,3}(?:( )\d{3}(?: \d{3})*(?:[.,]\d+)?|([.,])\d{3}(?:\2\d{3})*(?!\2)[.,]\d+)")
 MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 SURROGATE = re.compile(r"[\ud800-\udfff]")
 STRAY_BYTE = re.compile(r"[\udc80-\udcff]")  # how the decoder passes on a byte that it cannot read
@@ -82,10 +83,12 @@ def text(cell: Any) -> str | None:
 
 
 def number(cell: Any) -> float | None:
-    """A comma is a decimal comma."""
+    """A lone comma is a decimal comma."""
     if (word := keyword(cell)) is None:
         return None
     word = word.replace("\u2212", "-")
+    if match := GROUPED.fullmatch(word):
+        word = word.replace(match[1] or match[2], "")
     if not NUMBER.fullmatch(word) or abs(value := float(word.replace(",", "."))) > MAX_NUMBER:
         raise BadInput(f"{shown(cell)} is not a number; write one such as 0.75")
     return value
@@ -125,14 +128,16 @@ def topic(cell: Any) -> str | None:
 
 
 def list_of(parse: Parser) -> Parser:
-    """For `a|b`, a list, or a JSON list written as text."""
+    """For `a|b`, a list, or a list written as text by JSON or Python."""
 
     def parse_list(cell: Any) -> list | None:
+        if is_blank(cell):
+            return None
         if isinstance(cell, str):
             items: Any = cell.split("|")
             if cell.lstrip().startswith("["):
-                with suppress(ValueError, RecursionError):
-                    items = json.loads(cell)
+                with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+                    items = list(ast.literal_eval(cell.strip()))
             if isinstance(cell, Verbatim):
                 items = [Verbatim(item) if isinstance(item, str) else item for item in items]
         else:
@@ -142,8 +147,13 @@ def list_of(parse: Parser) -> Parser:
     return parse_list
 
 
-def vector(cell: Any) -> list[float] | None:
-    return None if keyword(cell) is None else list_of(_component)(cell)
+def says_missing(cell: Any) -> bool:
+    return type(cell) is str and len(cell) < 8 and keyword(cell) is None
+
+
+def unless_missing(parse: Parser) -> Parser:
+    """For columns in which `NA` or `null` means no value. As an id or a text, they are what they say."""
+    return lambda cell: None if says_missing(cell) else parse(cell)
 
 
 def image(cell: Any, folder: Path) -> str | None:
@@ -159,7 +169,7 @@ def digest(cell: Any) -> str | None:
     return word
 
 
-def _component(cell: Any) -> float:
+def component(cell: Any) -> float:
     with suppress(ValueError, TypeError, OverflowError):
         if math.isfinite(value := float(cell)) and abs(value) <= MAX_NUMBER:
             return value

@@ -19,6 +19,7 @@ from graphsvc_loaders.readers.x_api import XApi, is_x_api
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 SUFFIXES = (".csv", ".tsv", ".parquet", ".xlsx", *JSON_SUFFIXES, *recbole.TABLE_OF)
+UNREAD_SUFFIXES = ("", ".txt", ".xls", ".xlsm", ".ods", ".numbers", ".zip", ".bz2", ".xz", ".zst")
 MAIN_TABLES = ("likes", "interests", "posts", "users", "brands")  # the most particular columns first
 FORMATS = ".csv, .tsv, .jsonl, .parquet or .xlsx"
 SAMPLE_LINES = 100
@@ -30,7 +31,7 @@ def find_sources(paths: Iterable[Path], options: LoadOptions, notes: list[str]) 
     sources: list[Source] = []
     for path in paths:
         if path.is_dir():
-            found = list(_in_folder(path, table_named(path.name) if path.suffix else None, options, notes))
+            found = list(_in_folder(path, _table_in_parts(path), options, notes))
             if not found:
                 raise BadInput(
                     f"{path} holds no table. Name the files users, brands, posts, likes or interests, "
@@ -43,6 +44,8 @@ def find_sources(paths: Iterable[Path], options: LoadOptions, notes: list[str]) 
             raise BadInput(f"{path} is not in a known format; save it as {FORMATS}.")
         else:
             sources += _in_file(path, options.table or table_named(path.name), options, notes, asked=True)
+    if (rejects := options.rejects) and any(rejects.resolve() == source.path.resolve() for source in sources):
+        raise BadInput(f"--rejects would overwrite the input {rejects}; name another file.")
     return sorted(sources, key=lambda source: list(TABLES).index(source.table))
 
 
@@ -50,6 +53,11 @@ def table_named(name: str) -> str | None:
     """`likes.csv`, `Likes (2).csv` and `likes-2026-03.csv.gz` are all likes."""
     word = re.split(r"[^a-z]", name.strip().lower())[0]
     return word if word in TABLES else None
+
+
+def _table_in_parts(folder: Path) -> str | None:
+    """Spark writes a table as a folder such as `likes.parquet`."""
+    return table_named(folder.name) if formats.suffix_of(folder) in SUFFIXES else None
 
 
 def _check(options: LoadOptions) -> None:
@@ -66,16 +74,16 @@ def _in_folder(folder: Path, table: str | None, options: LoadOptions, notes: lis
     for path in sorted(folder.iterdir()):
         if path.name.startswith((".", "~$", "_")):  # hidden files, Excel's locks and Spark's markers
             continue
-        named = table or table_named(path.name)
+        named = table or table_named(path.name) or options.table
         if path.is_dir():
-            if named and path.suffix:  # `likes.parquet/`, a table in parts
+            if _table_in_parts(path):
                 yield from _in_folder(path, named, options, notes)
         elif formats.suffix_of(path) in SUFFIXES:
             sources = _in_file(path, named, options, notes, asked=False)
             if not sources:
                 notes.append(f"{path}: passed over, as it is not named after a table")
             yield from sources
-        elif named:
+        elif named and formats.suffix_of(path) in UNREAD_SUFFIXES:
             notes.append(f"{path}: passed over, as it is not {FORMATS}")
 
 

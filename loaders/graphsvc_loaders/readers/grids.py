@@ -67,6 +67,8 @@ class GridSource(Source):
         for row in self.grid.lines(on_error):
             line, cells = row
             if line <= start:
+                if line < start and not all(map(is_blank, cells)):
+                    report.note(f"passed over what is above the header on line {start}")
                 continue
             if len(cells) == width and cells[key] and cells[key] != names[key]:
                 yield row
@@ -96,7 +98,7 @@ def open_grid(path: Path, table: str, options: LoadOptions, grids: Sequence[Grid
     for grid in grids:
         for line in top_lines(grid):
             columns = names.match(line[1])
-            if not names.missing(columns):
+            if not names.missing(columns) and "\0" not in "".join(map(str, line[1])):  # as in UTF-16
                 found.append((sum(map(bool, columns)), GridSource(path, table, options, grid, line, columns)))
                 break
     if not found:

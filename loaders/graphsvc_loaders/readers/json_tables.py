@@ -27,6 +27,9 @@ class JsonTable(Source):
                     report.note(names.unknown_note(key))
             return columns
 
+        line = 0
         for line, record in formats.json_lines(self.path, self.options.encoding, report.unreadable):
             cells = zip(columns_of(tuple(record)), record.values(), strict=True)
             yield line, self.table, {column: cell for column, cell in cells if column}
+        if not line:
+            report.note("the file has no rows")

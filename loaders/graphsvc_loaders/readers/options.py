@@ -13,7 +13,7 @@ class LoadOptions:
     date_order: str | None = None  # `dmy` or `mdy`
     timezone: str = "UTC"  # of times that name none
     encoding: str = "utf-8-sig"
-    table: str | None = None  # of files that are named one by one
+    table: str | None = None  # of files whose names do not tell it
     brand_accounts: frozenset[str] = frozenset()  # ids or handles, in Bluesky and X files
     all_candidates: bool = False  # in Bluesky and X files
     rejects: Path | None = None  # a CSV to hold every rejection

@@ -7,6 +7,7 @@ from typing import Any
 
 from graphsvc.domain.errors import BadInput
 from graphsvc.domain.names import TRAITS
+from graphsvc.domain.settings import Settings
 from graphsvc.domain.values import parse_age, parse_gender, parse_mbti
 from graphsvc_loaders.readers import cells
 from graphsvc_loaders.readers.batch import Batch
@@ -31,7 +32,7 @@ def parsed(source: Source, report: FileReport) -> Iterator[Batch]:
             report.reject(batch.lines[row], faults[row])
         batches = []
         if faults:
-            batches.append(_opt_outs(batch, faults))
+            batches.append(_protections(batch, faults))
             batch = batch.where(row not in faults for row in range(len(batch)))
         if "rating" in batch.columns:
             liked = batch.where(rating >= source.options.min_rating for rating in batch["rating"])
@@ -51,16 +52,17 @@ def _parsers(source: Source) -> dict[str, Parser]:
     ids = ("user_id", "brand_id", "post_id", "author_id", "about_post_id", "record")
     return {
         **dict.fromkeys(ids, cells.identifier),
-        **dict.fromkeys(("name", "industry", "text", "url"), cells.text),
+        **dict.fromkeys(("name", "industry", "text"), cells.text),
+        "url": cells.unless_missing(cells.text),
         **dict.fromkeys(("opted_out", "candidate"), cells.boolean),
         **dict.fromkeys(TRAITS, partial(cells.trait, scale=source.options.trait_scale)),
         "age": worded(parse_age),
         "gender": worded(parse_gender),
         "mbti": worded(parse_mbti),
         "created_at": TimeColumn(source.options, all_times),
-        "image": partial(cells.image, folder=source.path.parent.resolve()),
-        "image_vector": cells.vector,
-        "tags": cells.list_of(cells.topic),
+        "image": cells.unless_missing(partial(cells.image, folder=source.path.parent.resolve())),
+        "image_vector": cells.unless_missing(cells.list_of(cells.component)),
+        "tags": cells.unless_missing(cells.list_of(cells.topic)),
         "topic": cells.topic,
         "weight": partial(cells.weight, decimal_comma=source.decimal_comma),
         "rating": cells.number,
@@ -115,11 +117,12 @@ def _check_ratings(batch: Batch, least: float | None, faults: dict[int, str]) ->
             faults.setdefault(row, "rating is empty, so this may or may not be a like; fill it in")
 
 
-def _opt_outs(batch: Batch, faults: dict[int, str]) -> Batch:
-    """An opt-out holds even when the rest of its row is rejected."""
+def _protections(batch: Batch, faults: dict[int, str]) -> Batch:
+    """An opt-out or a minor's age holds even when the rest of its row is rejected."""
     ids, opted_out = batch["user_id"], batch["opted_out"]
-    rows = [row for row in faults if ids[row] and opted_out[row]]
-    given = [{"user_id": ids[row], "opted_out": True} for row in rows]
+    ages = [age if age and age.low < Settings.min_profiling_age else None for age in batch["age"]]
+    rows = [row for row in sorted(faults) if ids[row] and (opted_out[row] or ages[row])]
+    given = [{"user_id": ids[row], "opted_out": opted_out[row], "age": ages[row]} for row in rows]
     return Batch.of("users", [batch.lines[row] for row in rows], given)
 
 

@@ -19,7 +19,7 @@ MICROSECOND = timedelta(microseconds=1)
 MICROS = 1_000_000
 EPOCH_SECONDS = (10**8, 5 * 10**9)  # 1973 to 2128: narrow enough to tell the units apart
 NUMERIC = re.compile(r"\d+(?:\.\d+)?(?:e\+?\d\d?)?")
-COMPACT = re.compile(r"((?:19|20)\d{6})(\d{4}|\d{6})?")
+COMPACT = re.compile(r"((?:19|20)\d\d[01]\d[0-3]\d)(\d{4}|\d{6})?")
 YEAR_LAST = re.compile(r"(?:[a-z]+,? )?(\d\d?) ?([/.-]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?!\d)(.*)")
 ZONE_PREFIX = re.compile(r"(?:GMT|UTC)(?=[+-]\d)|\([A-Z ]+\)$")  # dateutil reads GMT+2 as two hours behind
 ZONE_HOURS = {"UTC": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2, "JST": 9}

@@ -4,4 +4,4 @@ MERGE (u:User {id: id})
 ON MATCH SET u.id = id
 WITH u, id
 MATCH (u)-[r:LIKED|UNLIKED]->(p)
-RETURN collect([id, p.id, r:LIKED, r.at.epochSeconds * 1000000 + r.at.microsecond, r.records]) AS rows
+RETURN collect([id, p.id, r:LIKED, r.at.epochMillis * 1000 + r.at.microsecond % 1000, r.records]) AS rows
