@@ -7,9 +7,10 @@ import numpy as np
 from graphsvc.domain.interests import Measure, TopicCard
 from graphsvc.domain.matrices import Sparse
 from graphsvc.domain.vocabulary import Vocabulary
-from graphsvc.interests.implicit import Audience, Expander, Panel
+from graphsvc.interests.implicit import Expander
 from graphsvc.interests.mining import Miner
 from graphsvc.interests.sensitive import sensitive_mask
+from graphsvc.interests.signals import Audience, Panel
 from graphsvc.interests.topic_graph import TopicGraph
 from graphsvc.services.runtime import Runtime
 from graphsvc.similarity.profiles import Profiles

@@ -12,7 +12,7 @@ from graphsvc.services.runtime import Runtime
 from graphsvc.services.subjects import Subject, Who, audience_of, read_subjects
 from graphsvc.store.dataset import paged
 
-BATCH = 2000
+BATCH, SCORED_TOGETHER = 2000, 125
 
 
 def interests(runtime: Runtime, people: Sequence[Who], first: int = 10) -> list[list[Interest] | None]:
@@ -45,7 +45,7 @@ def _expand(
 ) -> Iterator[list[ImplicitInterest]]:
     expander = model.expander
     topics = expander.signals.topics
-    for batch in chunked(subjects, BATCH):
+    for batch in chunked(subjects, SCORED_TOGETHER):
         audience = audience_of(model, batch)
         barred = np.tile(sensitive[topics], (len(batch), 1))
         for n, subject in enumerate(batch):  # a topic declared with no weight is still not news to them

@@ -7,7 +7,7 @@ import numpy as np
 from graphsvc.domain.interests import Comparison, Measure, SimilarUser
 from graphsvc.domain.matrices import Sparse
 from graphsvc.domain.vocabulary import UNKNOWN
-from graphsvc.interests.implicit import Audience
+from graphsvc.interests.signals import Audience
 from graphsvc.services.interest_model import InterestModel, interest_model
 from graphsvc.services.runtime import Runtime
 from graphsvc.services.subjects import Subject, Who, audience_of, read_subjects

@@ -9,9 +9,9 @@ from graphsvc.domain.interests import Interest, SimilarUser, TopicCard
 from graphsvc.domain.matrices import links
 from graphsvc.domain.names import topic_id
 from graphsvc.domain.profile import Profile
-from graphsvc.interests.implicit import Audience
 from graphsvc.interests.mining import USER_TOPICS, entries, joined
 from graphsvc.interests.sensitive import is_sensitive
+from graphsvc.interests.signals import Audience
 from graphsvc.services.interest_model import InterestModel, interest_model, topic_card
 from graphsvc.services.runtime import Runtime
 from graphsvc.similarity.profiles import Profiles

@@ -7,12 +7,11 @@ import numpy as np
 from graphsvc.domain.matrices import Sparse, entry_rows, with_values
 from graphsvc.interests.mining import POST_TOPICS, USER_TOPICS, entries, joined, without
 from graphsvc.interests.sensitive import sensitive_mask
-from graphsvc.interests.topic_graph import TopicGraph
 from graphsvc_loaders.draft import Draft
 from graphsvc_loaders.interests_implicit import add_implicit_interests
 from graphsvc_loaders.topics import Topics, learn_topics
 from graphsvc_loaders.topics_clusters import cluster_topics, similar_topics
-from graphsvc_loaders.topics_embedding import embed_topics
+from graphsvc_loaders.topics_embedding import embed_topics, topic_meanings
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +31,10 @@ def add_interests(draft: Draft, embedding: str = "combined") -> None:
     if not mined.nnz:
         draft.left_out("No mined interests: no user wrote or liked a post with topics in its text or tags.")
 
-    graph = build_topic_graph(draft, topics, [interests, post_topics], embedding)
+    placed, popularity = topics_to_place([interests, post_topics], len(data.topics))
+    meanings = topic_meanings(draft, [topics.labels[row] for row in placed])
+    vectors = embed_topics(topics, placed, meanings, embedding, draft.seed)
+    graph = cluster_topics(topics.labels, placed, vectors, popularity, draft.seed)
     log.info(
         f"Topics: {len(graph.placed):,} in {len(graph.clusters)} clusters; {mined.nnz:,} mined interests."
     )
@@ -49,7 +51,7 @@ def add_interests(draft: Draft, embedding: str = "combined") -> None:
         "posts/topics": post_topics,
         "posts/mined_topics": about,
     }
-    add_implicit_interests(draft)
+    add_implicit_interests(draft, meanings)
 
 
 def mine_users(draft: Draft, topics: Topics, sensitive: np.ndarray) -> tuple[Sparse, np.ndarray]:
@@ -63,11 +65,9 @@ def mine_users(draft: Draft, topics: Topics, sensitive: np.ndarray) -> tuple[Spa
     return mined, np.diff(borrowed.indptr) > 0
 
 
-def build_topic_graph(draft: Draft, topics: Topics, uses: list[Sparse], embedding: str) -> TopicGraph:
-    """Places every mined topic that is in use, and the commonest declared topics and tags."""
-    popularity = sum(np.bincount(matrix.indices, minlength=len(topics.ids)) for matrix in uses)
+def topics_to_place(uses: list[Sparse], stated: int) -> tuple[np.ndarray, np.ndarray]:
+    """Every mined topic in use and the commonest of the first `stated`, commonest first, and their uses."""
+    popularity = np.sum([np.bincount(matrix.indices, minlength=matrix.shape[1]) for matrix in uses], axis=0)
     ranked = np.argsort(-popularity, kind="stable")[: np.count_nonzero(popularity)]
-    stated = ranked < len(draft.data.topics)
-    placed = ranked[~stated | (np.cumsum(stated) <= MAX_PLACED_STATED)].astype(np.int32)
-    vectors = embed_topics(draft, topics, placed, embedding)
-    return cluster_topics(topics.labels, placed, vectors, popularity[placed], draft.seed)
+    placed = ranked[(ranked >= stated) | (np.cumsum(ranked < stated) <= MAX_PLACED_STATED)]
+    return placed.astype(np.int32), popularity[placed]

@@ -1,7 +1,7 @@
 """Learns a corpus's topics, and joins them with declared interests and tags. Likes play no part."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import scipy.sparse as sp
@@ -39,11 +39,14 @@ class Topics:
         return _widened(matrix, len(self.ids))
 
 
-def learn_topics(draft: Draft) -> Topics:
+def learn_topics(draft: Draft, name_stated: bool = True) -> Topics:
+    """Without `name_stated`, a declared topic or tag is found in text only if mining picks it by itself."""
     data = draft.data
     corpus = _sample(data, draft.seed)
     terms = corpus.terms()
     ids, labels, matcher = _join(data, corpus, terms)
+    if not name_stated:
+        matcher = replace(matcher, terms={key: matcher.terms[key] for key in terms})
     chunks = chunked(data.posts.text, CHUNK) or [[]]
     mentions = sp.vstack(list(draft.workers.map(_evidence, chunks, matcher)), format="csr")
     evidence = mentions + TAG_EVIDENCE * _widened(data.tags, len(ids))
@@ -51,7 +54,7 @@ def learn_topics(draft: Draft) -> Topics:
     documents = sp.vstack([own, evidence[: data.posts.candidates]], format="csr")
     keyness = np.full(len(ids), STATED_KEYNESS)
     for key, term in terms.items():
-        if matcher.terms[key] >= len(data.topics):
+        if matcher.terms[key] >= len(data.topics) * name_stated:
             keyness[matcher.terms[key]] = term.keyness
     themes = fit_themes(documents if evidence.nnz else documents[:0], draft.seed)
     miner = Miner(matcher, themes, _quality(keyness, themes, evidence))

@@ -13,36 +13,40 @@ EMBEDDINGS = ("combined", "co-interest", "sentence", "fasttext")
 WIDTH = 64
 CO_INTEREST_WIDTH = 32
 MAX_DOCUMENTS, MAX_DOCUMENT_TOPICS = 50_000, 50
-MEANING_SHARE = 0.5  # of a combined vector
+MEANING_SHARE = 0.25  # of a combined vector
 
 
-def embed_topics(draft: Draft, topics: Topics, rows: np.ndarray, embedding: str) -> np.ndarray:
-    """(rows, at most WIDTH) unit vectors."""
+def embed_topics(
+    topics: Topics, rows: np.ndarray, meanings: np.ndarray | None, embedding: str, seed: int
+) -> np.ndarray:
+    """(rows, at most WIDTH) unit vectors. Without `meanings`, co-interest stands in for them."""
     if embedding not in EMBEDDINGS:
         raise BadInput(f"There is no topic embedding {embedding!r}: use one of {', '.join(EMBEDDINGS)}.")
     if len(rows) < 2:
         return np.ones((len(rows), 1), np.float32)
-    labels = [topics.labels[row] for row in rows]
     if embedding == "fasttext":
-        return _reduced(_fasttext(topics, labels, draft.seed))
-    meaning = None if embedding == "co-interest" else _meaning(draft, labels)
-    if meaning is not None and embedding == "sentence":
-        return _reduced(meaning)
-    company = _co_interest(topics.documents[:, rows], draft.seed)
-    if meaning is None:
+        return _reduced(_fasttext(topics, [topics.labels[row] for row in rows], seed))
+    if meanings is not None and embedding == "sentence":
+        return _reduced(meanings)
+    company = _co_interest(topics.documents[:, rows], seed)
+    if meanings is None or embedding == "co-interest":
         return company
-    return _reduced(np.hstack([_reduced(meaning) * MEANING_SHARE**0.5, company * (1 - MEANING_SHARE) ** 0.5]))
+    return _reduced(
+        np.hstack([_reduced(meanings) * MEANING_SHARE**0.5, company * (1 - MEANING_SHARE) ** 0.5])
+    )
 
 
-def _meaning(draft: Draft, labels: list[str]) -> np.ndarray | None:
-    if draft.settings.sentence_model is None:
+def topic_meanings(draft: Draft, labels: list[str]) -> np.ndarray | None:
+    """The labels' sentence vectors, less what they all share. None without an encoder."""
+    if draft.settings.sentence_model is None or len(labels) < 2:
         return None
     try:
         encoder = sentence_encoder(draft.settings.sentence_model)
     except EncoderUnavailable as error:
         draft.left_out(f"Topics are placed by co-interest alone. {error}")
         return None
-    return encoder.encode([label.replace("-", " ") for label in labels])
+    vectors = encoder.encode([label.replace("-", " ") for label in labels])
+    return unit_rows(vectors - vectors.mean(axis=0))
 
 
 def _co_interest(documents: Sparse, seed: int) -> np.ndarray:

@@ -41,17 +41,21 @@ def role(word: str, base: str, language: str) -> Role:
         return Role.GENERAL if tag in ("NN", "NNS") and len(base) > 3 else Role.NONE
     if language != "en":
         return Role.NONE if base in stop_words(language) else Role.NOUN
-    if tag is None and word.endswith(("ly", "ed")):
+    if tag is None and word.endswith(("ly", "ed", "ize", "ise")):
         return Role.NONE
     if tag in (None, "FW") and word in foreign_stop_words() and _is_foreign(word):
         return Role.NONE
-    if tag in ("JJ", "VBN"):
+    if tag in ("JJ", "VBN") or (tag is None and word.endswith(("ional", "ical", "ive", "ous", "able"))):
         return Role.MODIFIER
-    if tag in ("VB", "VBP", "VBZ", "VBG"):
+    if is_verb(word) and tag != "VBD":
         return Role.GENERAL
     if tag is not None and not tag.startswith(("NN", "FW")):
         return Role.NONE
     return Role.GENERAL if base in general or word in general else Role.NOUN
+
+
+def is_listed(word: str) -> bool:
+    return word in _tags()
 
 
 def is_filler(word: str) -> bool:
@@ -59,7 +63,7 @@ def is_filler(word: str) -> bool:
 
 
 def is_verb(word: str) -> bool:
-    return _tags().get(word, "").startswith("VB")
+    return _tags().get(word, "VBG" if word.endswith("ing") else "").startswith("VB")
 
 
 def everyday_frequency(word: str, language: str) -> float:

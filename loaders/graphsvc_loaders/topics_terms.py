@@ -9,12 +9,21 @@ from itertools import pairwise
 import numpy as np
 
 from graphsvc.interests.words import read
-from graphsvc_loaders.topics_lexicon import Role, everyday_frequency, is_filler, is_verb, lemma, role
+from graphsvc_loaders.topics_lexicon import (
+    Role,
+    everyday_frequency,
+    is_filler,
+    is_listed,
+    is_verb,
+    lemma,
+    role,
+)
 
 MAX_TERMS = 2000
 MAX_LANGUAGES = 4  # that are lemmatised: each has a dictionary to load
 LEAST_COHESION = 0.35  # a phrase's normalised pointwise mutual information
 DETERMINERS = frozenset(["a", "an", "the", "my", "your", "of", "for", "about", "love", "enjoy", "like", "go"])
+CLOSERS = frozenset([".", ",", "!", "?", "\n", ")", "and", "or", "is", "was"])  # a verb would have an object
 
 
 @dataclass(frozen=True)
@@ -41,13 +50,17 @@ class Corpus:
             word: max(main or ["en"], key=lambda name: by_language[name][word]) for word in self.counts
         }
         self.lemmas = {word: lemma(word, language) for word, language in self.language.items()}
+        for word, base in self.lemmas.items():  # plurals that no dictionary has: "apis", "nfts"
+            unlisted = base == word and word.endswith("s") and not word.endswith("ss") and not is_listed(word)
+            if unlisted and len(word) > 3 and self.counts[word[:-1]] * 2 >= self.counts[word]:
+                self.lemmas[word] = word[:-1]
         self.posts, self.voices = [words for _, words in posts], voices.tolist()
 
     def terms(self) -> dict[str, Term]:
         """The best terms, by their lemmas."""
         speakers = len(set(self.voices))
         least = 1 if speakers < 20 else 2 if speakers < 2000 else 4
-        forms, voices = self._uses(least)
+        forms, voices = self._uses()
         totals: Counter[str] = Counter()
         for word, count in self.counts.items():
             totals[self.lemmas[word]] += count
@@ -65,9 +78,9 @@ class Corpus:
         ranked = sorted(terms, key=lambda key: (-terms[key].voices * max(terms[key].keyness, 0.5), key))
         return {key: terms[key] for key in ranked[:MAX_TERMS]}
 
-    def _uses(self, least: int) -> tuple[dict[str, Counter[str]], dict[str, set[int]]]:
+    def _uses(self) -> tuple[dict[str, Counter[str]], dict[str, set[int]]]:
         """The spellings and the voices of every noun and of every pair of words that could be a phrase."""
-        roles = self._roles(least)
+        roles = self._roles()
         nouns = {word for word, part in roles.items() if part is Role.NOUN}
         heads = {word for word, part in roles.items() if part is not Role.MODIFIER}
         forms: defaultdict[str, Counter[str]] = defaultdict(Counter)
@@ -82,18 +95,26 @@ class Corpus:
             voices[key].add(voice)
         return forms, voices
 
-    def _roles(self, least: int) -> dict[str, Role]:
+    def _roles(self) -> dict[str, Role]:
         """The lexicon's roles, except that a verb which this corpus uses as a noun is one ("the grind")."""
         roles = {word: role(word, base, self.language[word]) for word, base in self.lemmas.items()}
         after = Counter(b for words in self.posts for a, b in pairwise(words) if a in DETERMINERS)
+        closing = Counter(a for words in self.posts for a, b in pairwise([*words, "."]) if b in CLOSERS)
         size = self.counts.total()
         for word in [word for word, part in roles.items() if part is Role.GENERAL and is_verb(word)]:
             marked = self.counts[word] / size > 8 * everyday_frequency(word, "en")
-            pastime = word.endswith("ing") and everyday_frequency(word, "en") < 1.5e-5
+            pastime = (
+                word.endswith("ing")
+                and everyday_frequency(word, "en") < 5e-5
+                and closing[word] * 3 >= self.counts[word]
+            )
             if not is_filler(word) and (pastime or (marked and after[word] * 5 >= self.counts[word])):
                 roles[word] = Role.NOUN
             elif not word.endswith("ing") and after[word] * 8 < self.counts[word]:
                 roles[word] = Role.NONE
+        for word, base in self.lemmas.items():  # if "stouts" is common, "stout" is a noun
+            if roles[word] is Role.NOUN and base in roles and self.counts[word] * 8 >= self.counts[base]:
+                roles[base] = roles[base] if is_filler(base) or roles[base] is Role.NONE else Role.NOUN
         return {word: part for word, part in roles.items() if part is not Role.NONE}
 
     def _term(self, key: str, forms: Counter[str], voices: int, size: int) -> Term:
