@@ -100,7 +100,16 @@ def test_times(written, expected):
 
 @pytest.mark.parametrize(
     "written",
-    ["03/04/2026", "45000", "March 2026", "12:30", "2026-02-30", "2026-03-04 10:00 IST", "Mon 3/4/26"],
+    [
+        "03/04/2026",
+        "45000",
+        "10:00 03/04/2026",
+        "March 2026",
+        "12:30",
+        "2026-02-30",
+        "2026-03-04 10:00 IST",
+        "Mon 3/4/26",
+    ],
 )
 def test_times_that_would_be_guesses(written):
     with pytest.raises(BadInput):

@@ -14,7 +14,16 @@ from graphsvc_loaders.readers.options import DEFAULTS, LoadOptions
 from graphsvc_loaders.readers.parsing import parsed
 from graphsvc_loaders.readers.report import FileReport, LoadReport, Rejection
 
-__all__ = ["DEFAULTS", "Batch", "LoadOptions", "LoadReport", "Paths", "check", "read_batches"]
+__all__ = [
+    "DEFAULTS",
+    "Batch",
+    "LoadOptions",
+    "LoadReport",
+    "Paths",
+    "check",
+    "read_batches",
+    "seldom_collecting",
+]
 log = logging.getLogger(__name__)
 PROGRESS_SECONDS = 5
 Paths = str | Path | Iterable[str | Path]

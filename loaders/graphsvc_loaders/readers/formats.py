@@ -31,7 +31,7 @@ def delimited(
     path: Path, encoding: str, delimiter: str, on_error: OnError, quoted: bool = True
 ) -> Iterator[Line]:
     with _open_text(path, encoding) as file:
-        quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+        quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
         reader = csv.reader(file, delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True)
         line = 1
         while True:

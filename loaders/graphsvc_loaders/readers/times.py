@@ -21,6 +21,7 @@ EPOCH_SECONDS = (10**8, 5 * 10**9)  # 1973 to 2128: narrow enough to tell the un
 NUMERIC = re.compile(r"\d+(?:\.\d+)?(?:e\+?\d\d?)?")
 COMPACT = re.compile(r"((?:19|20)\d\d[01]\d[0-3]\d)(\d{4}|\d{6})?")
 YEAR_LAST = re.compile(r"(?:[a-z]+,? )?(\d\d?) ?([/.-]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?!\d)(.*)")
+CLEAR_ORDER = re.compile(r"^\d{4}[-/.]|JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC")
 ZONE_PREFIX = re.compile(r"(?:GMT|UTC)(?=[+-]\d)|\([A-Z ]+\)$")  # dateutil reads GMT+2 as two hours behind
 ZONE_HOURS = {"UTC": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2, "JST": 9}
 ZONE_HOURS |= {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
@@ -31,10 +32,6 @@ def zone_named(name: str) -> tzinfo:
         return UTC if name == "UTC" else ZoneInfo(name)
     except (KeyError, ValueError, OSError) as error:
         raise BadInput(f"--timezone {shown(name)} is unknown; give a name such as Europe/Paris.") from error
-
-
-def iso(micros: int) -> str:
-    return (EPOCH + micros * MICROSECOND).isoformat().replace("+00:00", "Z")
 
 
 class TimeColumn:
@@ -125,6 +122,8 @@ def _from_words(word: str) -> datetime:
         return ZONE_HOURS[name] * 3600 if name and seconds is None else seconds
 
     word = ZONE_PREFIX.sub("", word[:100])
+    if not CLEAR_ORDER.search(word):
+        raise ValueError("the day and the month could be either way round")
     one, other = (parser.parse(word, default=datetime(n, n, n), tzinfos=offset) for n in (1, 3))
     if one != other:
         raise ValueError("the day, month or year is missing")
