@@ -12,15 +12,13 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 
 
 @click.group()
-@click.option("--demo", is_flag=True, help="The demo's database, which is apart from yours.")
 @click.pass_context
-def db(context: click.Context, demo: bool) -> None:
+def db(context: click.Context) -> None:
     """Start, stop or find the local Neo4j."""
     from graphsvc.domain.settings import Settings
     from graphsvc.localdb.server import LocalNeo4j
 
-    settings = Settings.from_env()
-    context.obj = LocalNeo4j((settings.for_demo() if demo else settings).home)
+    context.obj = LocalNeo4j(Settings.from_env().home)
 
 
 @db.command()

@@ -41,7 +41,6 @@ class Viewer(NamedTuple):
     profile: Profile = Profile()
     liked: Sequence[str] = ()
     liked_at: Sequence[float | None] = ()
-    wrote: Sequence[str] = ()  # candidates only
     dismissed: Sequence[str] = ()
 
 

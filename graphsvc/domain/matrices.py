@@ -1,6 +1,7 @@
 """Small array routines that all the models share."""
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
@@ -24,8 +25,10 @@ def one_hot(codes: np.ndarray, width: int) -> Sparse:
 
 
 def from_lists(lists: Sequence[Sequence[int]], width: int) -> Sparse:
-    rows = np.repeat(np.arange(len(lists)), [len(columns) for columns in lists])
-    return links(rows, [column for columns in lists for column in columns], (len(lists), width))
+    """A row of ones for each list of distinct columns."""
+    indptr = np.array([0, *accumulate(map(len, lists))], np.int32)
+    columns = np.fromiter(chain.from_iterable(lists), np.int32)
+    return Sparse((np.ones(len(columns), np.float32), columns, indptr), shape=(len(lists), width))
 
 
 def entry_rows(matrix: Sparse) -> np.ndarray:

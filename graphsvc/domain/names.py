@@ -5,6 +5,7 @@ import re
 import unicodedata
 
 TRAITS = ("openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism")
+MODEL_NAMES = ("blend", "graph", "persic", "ease", "content", "popular")
 MBTI_LETTERS = "ENTJ"
 MAX_ID_BYTES = 1000  # Neo4j fails a whole transaction on an index key of about 8 kB
 MAX_TEXT_CHARS = 100_000

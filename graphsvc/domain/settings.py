@@ -34,9 +34,9 @@ class Settings:
     def snapshot_url(self) -> str:
         return self.snapshots or str(self.home / "versions")
 
-    def for_demo(self) -> "Settings":
+    def for_demo(self, users: int) -> "Settings":
         """A home and a local database of its own, so generated data never meets a user's."""
-        return replace(self, home=self.home / "demo", neo4j=None, snapshots=None)
+        return replace(self, home=self.home / f"demo-{users}", neo4j=None, snapshots=None)
 
     @classmethod
     def from_env(cls, environ: Mapping[str, str] = os.environ) -> "Settings":

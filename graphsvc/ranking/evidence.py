@@ -16,17 +16,23 @@ from graphsvc.domain.matrices import (
     one_hot,
     scale_rows,
     unit_rows,
+    with_values,
 )
-from graphsvc.ranking.inputs import Items, People, Profiles, recency, stated_block
+from graphsvc.ranking.inputs import Items, People, Profiles, recency, stated_block, take
+from graphsvc.text.encoder import TextFeatures
 
 USER_TERMS = 200
+AUTHOR_LIKES = 200
 
 
 @dataclass(frozen=True)
 class Replies:
     words: Sparse  # (likes, terms): what the user wrote in reply to the liked post
     present: np.ndarray  # (likes,)
-    other_writing: np.ndarray  # (users,): the weight of the rest of their words
+    other_text: (
+        TextFeatures  # for each user, of all else that they wrote and the timeline posts that they liked
+    )
+    other_writing: np.ndarray  # its weight
 
 
 @dataclass(frozen=True)
@@ -68,11 +74,12 @@ class Evidence:
         replied = by_user @ replies.present.astype(np.float32)
         written = np.log1p(replies.other_writing**2 + replied) / 3
         habits = np.stack([written, replied / np.maximum(by_user.sum(axis=1), 1)], axis=1, dtype=np.float32)
+        liked = links(likes.user, likes.post, self.shape)
         return People(
             np.arange(users),
             replace(self.base, words=words, habits=habits),
-            links(likes.user, likes.post, self.shape),
-            links(likes.user, likes.post, self.shape, recency(likes.user, likes.at)),
+            liked,
+            with_values(liked, recency(liked, likes.at)),
             links(self.facts.author, np.arange(posts), self.shape),
             np.full(users, np.inf),
         )
@@ -96,8 +103,8 @@ def describe_items(parts: Mapping[str, Any], facts: PostFacts, profiles: Profile
         facts.brand,
         facts.created_at,
         facts.author,
-        authors @ profiles.dense,
-        authors @ liked,
+        _dense_rows(profiles, facts.author),
+        keep_top(authors @ liked, AUTHOR_LIKES),
     )
 
 
@@ -117,7 +124,7 @@ def gather_evidence(data: Dataset, parts: Mapping[str, Any], replies: Replies) -
         interests = interests + _only(data.declared, leaky) @ as_mined
     similar = _only(parts.get("users/similar", Sparse((users, users), dtype=np.float32)), ~leaky)
 
-    text = parts["users/text"]
+    text = replies.other_text
     base = Profiles(
         text.words,
         text.lsa,
@@ -143,6 +150,13 @@ def gather_evidence(data: Dataset, parts: Mapping[str, Any], replies: Replies) -
         similar,
         parts.get("topics/similar", Sparse((interests.shape[1],) * 2, dtype=np.float32)),
     )
+
+
+def _dense_rows(profiles: Profiles, rows: np.ndarray) -> np.ndarray:
+    known = take(profiles, rows[rows >= 0]).dense
+    dense = np.zeros((len(rows), known.shape[1]), np.float32)
+    dense[rows >= 0] = known
+    return dense
 
 
 def _only(matrix: Sparse, rows: np.ndarray) -> Sparse:

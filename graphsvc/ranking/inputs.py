@@ -8,11 +8,12 @@ import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
+import scipy.sparse as sp
 
-from graphsvc.domain.matrices import Sparse
+from graphsvc.domain.matrices import Sparse, entry_rows
 from graphsvc.domain.names import MBTI_LETTERS
 
 T = TypeVar("T")
@@ -41,6 +42,14 @@ class Profiles:
     @property
     def dense(self) -> np.ndarray:
         return np.hstack([self.lsa, self.image, self.stated, self.pers], dtype=np.float32)
+
+    @cached_property
+    def known(self) -> np.ndarray:
+        """Marks those of whom anything is known."""
+        return self.dense.any(axis=1) | (np.diff(self.words.indptr) + np.diff(self.interests.indptr) > 0)
+
+    def blank(self) -> "Profiles":
+        return Profiles(*(getattr(self, field.name) * 0 for field in dataclasses.fields(self)))
 
 
 @dataclass(frozen=True)
@@ -107,6 +116,16 @@ def take(table: T, rows: np.ndarray | slice) -> T:
     return type(table)(*(take(getattr(table, field.name), rows) for field in dataclasses.fields(table)))
 
 
+def stack(*tables: Any) -> Any:
+    """Arrays, or dataclasses of them, one below the other."""
+    if isinstance(tables[0], np.ndarray):
+        return np.concatenate(tables)
+    if isinstance(tables[0], Sparse):
+        return sp.vstack(tables, format="csr")
+    names = [field.name for field in dataclasses.fields(tables[0])]
+    return type(tables[0])(*(stack(*(getattr(table, name) for table in tables)) for name in names))
+
+
 def stated_block(
     age: np.ndarray, gender: Sequence[str | None], traits: np.ndarray, mbti: Sequence[str | None]
 ) -> np.ndarray:
@@ -124,8 +143,9 @@ def stated_block(
     return block
 
 
-def recency(user: np.ndarray, at: np.ndarray) -> np.ndarray:
+def recency(liked: Sparse, at: np.ndarray) -> np.ndarray:
     """A weight for each like: 1 for its user's latest, then 1/2, 1/3 and so on; 0 without a time."""
+    user = entry_rows(liked)
     order = np.lexsort((-np.nan_to_num(at, nan=-np.inf), user))
     newer = np.empty(len(user), np.float32)
     newer[order] = np.arange(len(user)) - np.searchsorted(user[order], user[order])

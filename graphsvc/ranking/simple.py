@@ -1,11 +1,12 @@
-"""The two rankers that every other must beat: popularity and EASE."""
+"""The rankers that every other must beat: popularity, EASE and tf-idf."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from graphsvc.domain.matrices import Sparse
+from graphsvc.domain.matrices import Sparse, unit_rows
 from graphsvc.ranking.inputs import Items, People, padded, resized
+from graphsvc.ranking.sparse_ops import spread
 
 TIE_BREAK = 1e-4
 
@@ -13,6 +14,10 @@ TIE_BREAK = 1e-4
 @dataclass(frozen=True)
 class Popular:
     likes: np.ndarray  # for each post
+
+    @property
+    def tie_break(self) -> np.ndarray:
+        return self.likes * (TIE_BREAK / self.likes.max(initial=1))
 
     def scorer(self, items: Items) -> "Popular":
         return Popular(padded(self.likes, len(items)))
@@ -32,5 +37,25 @@ class Ease:
         return Ease(resized(self.weights, (len(items), len(items))), self.popular.scorer(items))
 
     def scores(self, people: People, allowed: np.ndarray, depth: int) -> np.ndarray:
-        likes = self.popular.likes
-        return (people.history @ self.weights).toarray() + likes * (TIE_BREAK / likes.max(initial=1))
+        return spread(people.history, self.weights) + self.popular.tie_break
+
+
+@dataclass(frozen=True)
+class Content:
+    """The tf-idf cosine between a post and what someone liked and wrote. It needs no training."""
+
+    popular: Popular
+
+    def scorer(self, items: Items) -> "ContentScorer":
+        return ContentScorer(items.words, items.words.T.tocsr(), self.popular.scorer(items))
+
+
+@dataclass(frozen=True)
+class ContentScorer:
+    words: Sparse
+    by_term: Sparse
+    popular: Popular
+
+    def scores(self, people: People, allowed: np.ndarray, depth: int) -> np.ndarray:
+        taste = unit_rows(people.liked @ self.words) + people.profiles.words
+        return spread(taste, self.by_term) + self.popular.tie_break

@@ -51,6 +51,12 @@ def load(kind: type[T], file: IO[bytes]) -> T:
         return _decode(kind, orjson.loads(arrays[TREE].tobytes()), arrays)
 
 
+def verify(file: IO[bytes]) -> None:
+    with zipfile.ZipFile(file) as archive:
+        if member := archive.testzip():
+            raise zipfile.BadZipFile(member)
+
+
 def _decode(kind: Any, tree: Any, arrays: Mapping[str, np.ndarray]) -> Any:
     if tree is None:
         return float("nan") if kind is float else None

@@ -4,7 +4,6 @@ Parts named `users/...` and `posts/...` hold one row for each entry of `users/id
 and nothing else, so that erasure can blank a row in any of them. Other parts hold nothing personal.
 """
 
-import secrets
 import threading
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -37,7 +36,8 @@ class Manifest:
 
 
 def new_version() -> str:
-    return f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
+    """Names sort by time; builds take turns, so no two share one."""
+    return f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"[:-2]
 
 
 class Versions:
@@ -142,6 +142,12 @@ class Snapshot:
                 return codec.load(kind, file)
 
         return self._keep(name, read)
+
+    def verify(self) -> None:
+        """Raises DamagedSnapshot unless every part is whole."""
+        for name in self.manifest.parts:
+            with self._versions.reading(self.version, f"{name}.npz") as file:
+                codec.verify(file)
 
     def derived(self, make: Callable[["Snapshot"], T]) -> T:
         """`make(self)`, computed once. `make` is a class or a module-level function."""

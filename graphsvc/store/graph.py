@@ -78,6 +78,14 @@ class Graph:
             except LOST:  # a pooled connection may predate a restart of the server
                 return attempt()
 
+    @contextmanager
+    def exclusive(self, name: str) -> Iterator[None]:
+        """Waits for, then holds, a lock that all machines share. Neo4j frees it if this process dies."""
+        with self._translated(), self._session() as session:
+            holder = session.begin_transaction(timeout=0)
+            holder.run(query("meta/hold"), name=name).consume()
+            yield
+
     def close(self) -> None:
         self.driver.close()
 

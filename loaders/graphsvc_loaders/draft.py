@@ -8,6 +8,7 @@ from graphsvc.domain.dataset import Dataset
 from graphsvc.domain.settings import Settings
 from graphsvc.domain.workers import IN_PROCESS, Workers
 from graphsvc.ranking.evidence import Replies
+from graphsvc.text.encoder import TextFeatures
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +21,9 @@ class Draft:
     seed: int = 0
     parts: dict[str, Any] = field(default_factory=dict)  # saved as the snapshot; see snapshot.versions
     notes: list[str] = field(default_factory=list)
-    replies: Replies | None = None  # for training only, so not a part
+    # Serving needs neither of these, so they are not parts.
+    replies: Replies | None = None
+    timelines: TextFeatures | None = None  # of each user's own posts
 
     def left_out(self, note: str) -> None:
         """Tells the user, now and in the manifest, what the data did not allow and why."""

@@ -46,10 +46,11 @@ def add_text_features(draft: Draft) -> None:
     if sentence_model:
         draft.parts["posts/meaning"] = sentences
     read = own + sp.hstack([Sparse((own.shape[0], candidates)), data.liked[:, candidates:]], dtype=np.float32)
-    draft.parts["users/text"] = _user_features(encoder, read, words, counts)
-    draft.replies = Replies(
-        like_rows @ words, like_rows.sum(axis=1) > 0, np.sqrt(read.sum(axis=1), dtype=np.float32)
-    )
+    other_text = _user_features(encoder, read, words, counts)
+    weight = np.sqrt(read.sum(axis=1), dtype=np.float32)
+    draft.replies = Replies(like_rows @ words, like_rows.sum(axis=1) > 0, other_text, weight)
+    same = not (read != data.authored).nnz
+    draft.timelines = other_text if same else _user_features(encoder, data.authored, words, counts)
 
 
 def _count(draft: Draft) -> tuple[Vocabulary, Sparse, np.ndarray]:

@@ -1,0 +1,2 @@
+MATCH (u:User) WHERE u.id IN $ids
+REMOVE u.textFeatures, u.lexiconFeatures, u.terms, u.termWeights

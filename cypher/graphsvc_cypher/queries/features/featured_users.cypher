@@ -1,0 +1,2 @@
+MATCH (u:User) WHERE u.textFeatures IS NOT NULL
+RETURN collect(u.id) AS ids

@@ -1,0 +1,2 @@
+MATCH (p:BrandPost)
+RETURN collect(p.id) AS ids, collect(COUNT { (p)<-[:LIKED]-() }) AS likes

@@ -1,0 +1,2 @@
+MERGE (m:Meta {id: $name})
+SET m.heldAt = datetime()

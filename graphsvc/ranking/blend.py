@@ -1,0 +1,118 @@
+"""The default ranker: a linear mix of wide signals picks a shortlist, and a small network orders it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from graphsvc.ranking.inputs import Items, People
+from graphsvc.ranking.layers import Dense
+from graphsvc.ranking.signals import FEATURES, NARROW, SIGNAL_OF, SIGNALS, WIDE, Signals, Sources
+
+SHORTLIST = 100
+PAIRWISE = len(WIDE) + len(NARROW)
+
+
+@dataclass(frozen=True)
+class Scaling:
+    typical: np.ndarray  # of each pairwise feature, whose long tail is then squashed
+    mean: np.ndarray
+    spread: np.ndarray
+
+    def __call__(self, features: np.ndarray) -> np.ndarray:
+        scaled = squashed(features, self.typical)
+        scaled -= self.mean
+        scaled /= self.spread
+        return scaled
+
+
+@dataclass(frozen=True)
+class Head:
+    """Both stages, for people with a history or for those without."""
+
+    wide: np.ndarray  # the first stage's weight for each wide signal
+    of_post: np.ndarray  # and for each feature of a post
+    scaling: Scaling
+    linear: np.ndarray
+    hidden: Dense
+    out: np.ndarray
+
+    def rerank(self, features: np.ndarray) -> np.ndarray:
+        inputs = self.scaling(features.reshape(-1, len(FEATURES)))
+        hidden = self.hidden(inputs)
+        return (inputs @ self.linear + np.maximum(hidden, 0, out=hidden) @ self.out).reshape(
+            features.shape[:-1]
+        )
+
+
+@dataclass(frozen=True)
+class Blend:
+    sources: Sources
+    warm: Head
+    cold: Head
+
+    def scorer(self, items: Items) -> "BlendScorer":
+        return BlendScorer(Signals(self.sources, items), self.warm, self.cold)
+
+
+class BlendScorer:
+    def __init__(self, signals: Signals, warm: Head, cold: Head) -> None:
+        self._signals, self._heads = signals, (warm, cold)
+        self._weights = np.array([head.wide for head in self._heads])
+        self._priors = np.array([head.of_post @ signals.of_post for head in self._heads])
+
+    def scores(self, people: People, allowed: np.ndarray, depth: int) -> np.ndarray:
+        """Posts beyond the shortlist keep the first stage's order, below all those on it."""
+        head, scores, posts, features = self._shortlist(people, allowed)
+        final = self._rerank(head, features)
+        person = np.arange(len(people))[:, None]
+        listed, first = allowed[person, posts], scores[person, posts]
+        lowest = [np.min(values, axis=1, where=listed, initial=1e3) for values in (final, first)]
+        scores += (lowest[0] - lowest[1] - 1e-3)[:, None]
+        scores[person, posts] = final
+        return scores
+
+    def lifts(self, person: People, allowed: np.ndarray, posts: np.ndarray) -> dict[str, np.ndarray]:
+        """How far each score falls when one signal is set to its mean over the shortlist."""
+        head, _, shortlist, features = self._shortlist(person, allowed)
+        usual = features[0, allowed[0, shortlist[0]]].mean(axis=0)
+        own = self._signals.features(person, self._signals.wide(person), posts[None])
+        lifts = {}
+        for signal in SIGNALS:
+            taken = np.array([SIGNAL_OF.get(name) == signal for name in FEATURES])
+            lifts[signal] = (self._rerank(head, own) - self._rerank(head, np.where(taken, usual, own)))[0]
+        return lifts
+
+    def affinities(self, people: People) -> dict[str, np.ndarray]:
+        wide, brand = dict(zip(WIDE, self._signals.wide(people), strict=True)), self._signals.items.brand
+        liked_brand = brand[people.liked.indices, None]
+        return {
+            "graph": wide["graph"],
+            "co_likes": wide["walk"],
+            "content": wide["meaning"],
+            "brand": (liked_brand == brand) & (liked_brand >= 0),
+        }
+
+    def _shortlist(self, people: People, allowed: np.ndarray) -> tuple[np.ndarray, ...]:
+        head = (np.diff(people.history.indptr) == 0).astype(int)
+        wide = self._signals.wide(people)
+        scores = np.matmul(self._weights[head, None], wide.transpose(1, 0, 2))[:, 0]
+        scores += self._priors[head]
+        scores[~allowed] = -np.inf
+        cut = max(scores.shape[1] - SHORTLIST, 0)
+        posts = np.argpartition(scores, cut, axis=1)[:, cut:]
+        return head, scores, posts, self._signals.features(people, wide, posts)
+
+    def _rerank(self, head: np.ndarray, features: np.ndarray) -> np.ndarray:
+        if not head.any():
+            return self._heads[0].rerank(features)
+        final = np.empty(features.shape[:-1], np.float32)
+        for number, own in enumerate(self._heads):
+            final[head == number] = own.rerank(features[head == number])
+        return final
+
+
+def squashed(features: np.ndarray, typical: np.ndarray) -> np.ndarray:
+    out = features.copy(order="K")
+    ratio = out[..., :PAIRWISE] / typical
+    out[..., :PAIRWISE] = np.copysign(np.log(1 + np.abs(ratio)), ratio)
+    return out

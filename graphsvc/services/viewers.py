@@ -1,0 +1,82 @@
+"""People's live state, read from the graph and turned into a ranker's input."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from graphsvc.domain.feed import Viewer
+from graphsvc.domain.matrices import Sparse, from_lists, with_values
+from graphsvc.domain.profile import Profile
+from graphsvc.ranking.inputs import People, Profiles, recency, stack, stated_block, take
+from graphsvc.services.catalogue import Catalogue
+from graphsvc.store.graph import Graph
+from graphsvc.text.encoder import TextEncoder
+
+
+def read_viewers(graph: Graph, user_ids: Sequence[str]) -> tuple[Viewer, dict[str, Viewer]]:
+    """A stranger, and those of these users that exist."""
+    found = graph.read("feed/viewers", ids=user_ids)[0]
+    version, revision, viewers = found["version"], found["revision"], {}
+    for id_, profiled, (age, gender, mbti, *traits), reactions, interests in found["rows"]:
+        likes = [reaction for reaction in reactions if len(reaction) == 2]
+        dismissed = [reaction[0] for reaction in reactions if len(reaction) == 1]
+        liked, liked_at = zip(*likes, strict=True) if likes else ((), ())
+        profile = Profile(age, gender, tuple(traits), mbti, tuple(interests)) if profiled else Profile()
+        viewers[id_] = Viewer(id_, version, revision, profiled, profile, liked, liked_at, dismissed)
+    return Viewer(None, version, revision), viewers
+
+
+def as_people(catalogue: Catalogue, viewers: Sequence[Viewer]) -> People:
+    """Whoever may not be profiled is ranked for as a stranger."""
+    viewers = [viewer if viewer.profiled else Viewer(None, None, 0) for viewer in viewers]
+    rows, row = catalogue.snapshot.users.rows(viewer.id for viewer in viewers), catalogue.row
+    likes = [
+        sorted((row[id_], at) for id_, at in zip(viewer.liked, viewer.liked_at, strict=True) if id_ in row)
+        for viewer in viewers
+    ]
+    liked = from_lists([[post for post, _ in own] for own in likes], len(catalogue))
+    at = np.array([at for own in likes for _, at in own], float)
+    return People(
+        rows,
+        _profiles(catalogue, rows, [viewer.profile for viewer in viewers]),
+        liked,
+        with_values(liked, recency(liked, at)),
+        from_lists([catalogue.written_by.get(viewer.id, ()) for viewer in viewers], len(catalogue)),
+        np.full(len(viewers), np.inf),
+    )
+
+
+def _profiles(catalogue: Catalogue, rows: np.ndarray, live: list[Profile]) -> Profiles:
+    """From the build, except what people state of themselves, and everything for those who came later."""
+    unbuilt = np.flatnonzero(rows < 0)
+    profiles = take(catalogue.profiles, rows[rows >= 0])
+    if len(unbuilt):
+        profiles = stack(profiles, _encoded(catalogue, [live[place] for place in unbuilt]))
+        profiles = take(profiles, np.argsort(np.argsort(rows < 0, kind="stable")))
+    stated = stated_block(
+        np.array([profile.age for profile in live], np.float32),
+        [profile.gender for profile in live],
+        np.array([profile.traits for profile in live], np.float32),
+        [profile.mbti for profile in live],
+    )
+    return replace(profiles, stated=stated)
+
+
+def _encoded(catalogue: Catalogue, live: list[Profile]) -> Profiles:
+    snapshot, like = catalogue.snapshot, catalogue.profiles
+    text = snapshot.part("text/encoder", TextEncoder).encode(
+        [" ".join([profile.text, *profile.interests]) for profile in live]
+    )
+    interests = Sparse((len(live), like.interests.shape[1]), dtype=np.float32)
+    if interests.shape[1] and any(profile.interests or profile.text for profile in live):
+        from graphsvc.services.topics import profile_topics
+
+        interests = stack(*(profile_topics(snapshot, profile) for profile in live))
+    blank = {
+        name: np.zeros((len(live), block.shape[1]), block.dtype)
+        for name, block in vars(like).items()
+        if isinstance(block, np.ndarray)
+    }
+    blank |= {name: getattr(text, name) for name in ("lsa", "lexicon") if blank[name].shape[1]}
+    return Profiles(words=text.words, interests=interests, **blank)
