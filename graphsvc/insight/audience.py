@@ -28,9 +28,13 @@ def profile_audience(
         facet.segments(chosen, q) for facet, chosen, q in zip(facets, columns, facet_q, strict=True)
     )
     gaps = traits.gaps(trait_q)
-    sections = {"traits": gaps, "ages": ages, "genders": genders, "interests": facets[2].visible}
-    missing = ", ".join(name for name, rows in sections.items() if not len(rows))
+    sections = {"traits": gaps, "ages": ages, "genders": genders, "interests": topics}
+    if not interests:
+        del sections["interests"]
+    missing = ", ".join(name for name, rows in sections.items() if not rows)
     notes = [f"Not shown, as no group of {MIN_GROUP} people or more has them: {missing}."] if missing else []
+    if topics and people.interests.caveat:
+        notes.append(people.interests.caveat)
     return AudienceProfile(size, baseline_size, gaps, ages, genders, topics, notes)
 
 

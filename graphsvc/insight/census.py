@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from graphsvc.domain.matrices import Sparse, one_hot
+from graphsvc.domain.matrices import Sparse, one_hot, with_values
 from graphsvc.domain.vocabulary import Vocabulary
 from graphsvc.personality.scores import best_known
 
@@ -28,6 +28,7 @@ class Facet:
     labels: list[str]
     members: Sparse  # (users, labels) ones
     known: np.ndarray  # bool: the users of whom shares are taken
+    caveat: str = ""
 
     @classmethod
     def of(cls, labels: list[str], members: Sparse) -> "Facet":
@@ -43,3 +44,7 @@ class Population:
         genders = Vocabulary(sorted(set(census.gender) - {""}))
         self.genders = Facet.of(genders.ids, one_hot(genders.rows(census.gender), len(genders)))
         self.interests = interests
+
+
+def ones(matrix: Sparse) -> Sparse:
+    return with_values(matrix, np.ones(matrix.nnz))

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from graphsvc.domain.matrices import Sparse, mean_rows, with_values
+from graphsvc.domain.matrices import Sparse, mean_rows
+from graphsvc.insight.census import ones
 from graphsvc.insight.results import Concept, ConceptKind, Response, TraitResponses
 from graphsvc.insight.statistics import FALSE_DISCOVERY_RATE, MIN_GROUP, Comparison, correct_together, shown
 from graphsvc.personality.scores import SCALES
@@ -29,8 +30,8 @@ class ResponseStudy:
         self._liked, self._posts = liked, posts
         self._active = np.diff(liked.indptr) > 0
         self._sides = _sides(scores, self._active)
-        has = with_values(posts.strength, np.ones(posts.strength.nnz))
-        columns = _most_liked(posts.concepts, liked.sum(axis=0) @ has)
+        has = ones(posts.strength)
+        columns = _most_liked(posts, liked.sum(axis=0) @ has)
         self._concepts = [posts.concepts[column] for column in columns]
         self._strength = posts.strength[:, columns].tocsc()
         self._shares = mean_rows(liked) @ has[:, columns]
@@ -41,7 +42,7 @@ class ResponseStudy:
             note = f"No trait is known for {MIN_GROUP} users with likes on each side of its average."
             return TraitResponses([], [], [], users, 0, [note])
         lifts = [Comparison(self._shares, *sides).lift() for sides in self._sides.values()]
-        responded = with_values(self._shares, np.ones(self._shares.nnz)).T
+        responded = ones(self._shares).T
         counts = np.array([[responded @ side for side in sides] for sides in self._sides.values()], int)
         tested = counts.sum(axis=1) >= 2 * MIN_GROUP
         if not tested.any():
@@ -49,7 +50,7 @@ class ResponseStudy:
             return TraitResponses([], [], [], users, 0, [note])
         q = np.array(correct_together([lift.p for lift in lifts], list(tested)))
         p = np.where(tested, [lift.p for lift in lifts], np.inf)
-        columns = self._most_telling(p.min(axis=0), per_kind)
+        columns = self._most_telling(p, q, per_kind)
         traits, cells = list(self._sides), []
         pairs = [(row, column) for column in columns for row in np.flatnonzero(tested[:, column])]
         for row, column in sorted(pairs, key=lambda pair: p[pair]):
@@ -87,8 +88,14 @@ class ResponseStudy:
         usual = above.sum() / (above.sum() + below.sum())
         return (above - usual * (above + below)) / np.sqrt(above + below + MIN_GROUP)
 
-    def _most_telling(self, least_p: np.ndarray, per_kind: int) -> list[int]:
-        order = np.argsort(least_p, kind="stable")
+    def _most_telling(self, p: np.ndarray, q: np.ndarray, per_kind: int) -> list[int]:
+        """Each trait's best finding, then each one's second, so that no trait crowds out the rest."""
+        kinds = np.array([concept.kind.value for concept in self._concepts])
+        place = np.zeros(p.shape)
+        for kind in set(kinds):
+            place[:, kinds == kind] = p[:, kinds == kind].argsort(axis=1).argsort(axis=1)
+        least_p = p.min(axis=0)
+        order = np.lexsort((least_p, np.where(q < FALSE_DISCOVERY_RATE, place, np.inf).min(axis=0)))
         return _first_of_each_kind(self._concepts, order[np.isfinite(least_p[order])], per_kind)
 
 
@@ -104,9 +111,14 @@ def _sides(scores: np.ndarray, active: np.ndarray) -> dict[str, tuple[np.ndarray
     return sides
 
 
-def _most_liked(concepts: list[Concept], likes: np.ndarray) -> list[int]:
-    order = np.argsort(-likes, kind="stable")
-    return _first_of_each_kind(concepts, order[likes[order] >= 2 * MIN_GROUP], MAX_TESTED)
+def _most_liked(posts: PostConcepts, likes: np.ndarray) -> list[int]:
+    """Of concepts that mark exactly the same posts, only the strongest."""
+    order, by_concept = np.lexsort((-posts.strength.sum(axis=0), -likes)), posts.strength.tocsc()
+    distinct: dict[tuple[ConceptKind, bytes], int] = {}
+    for column in order[likes[order] >= 2 * MIN_GROUP].tolist():
+        marked = by_concept.indices[by_concept.indptr[column] : by_concept.indptr[column + 1]]
+        distinct.setdefault((posts.concepts[column].kind, marked.tobytes()), column)
+    return _first_of_each_kind(posts.concepts, np.array(list(distinct.values())), MAX_TESTED)
 
 
 def _first_of_each_kind(concepts: list[Concept], order: np.ndarray, count: int) -> list[int]:

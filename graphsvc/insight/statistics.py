@@ -26,8 +26,10 @@ class Sums:
         if isinstance(values, np.ndarray):
             own = values[members].astype(float)
             return cls((~np.isnan(own)).sum(axis=0), np.nansum(own, axis=0), np.nansum(own**2, axis=0))
-        own = values[members].astype(float)
-        return cls(np.full(own.shape[1], own.shape[0]), own.sum(axis=0), own.power(2).sum(axis=0))
+        own = values[members]
+        data, (users, width) = own.data.astype(float), own.shape
+        total, squares = (np.bincount(own.indices, weights, width) for weights in (data, data**2))
+        return cls(np.full(width, users), total, squares)
 
     def __add__(self, other: "Sums") -> "Sums":
         return Sums(self.users + other.users, self.total + other.total, self.squares + other.squares)
@@ -74,11 +76,17 @@ class Comparison:
         first, second = self.first, self.second
         pooled = first + second
         empty = (first.total == 0) | (second.total == 0)
-        half = 0.5 * empty * pooled.squares / np.maximum(pooled.total, TINY) + TINY
+        typical = pooled.squares / np.maximum(pooled.total, TINY)
+        half = 0.5 * empty * typical + TINY
         users = np.maximum([first.users, second.users], 1)
         totals = np.array([first.total, second.total]) + 2 * half * users / users.sum(axis=0)
         log = np.log(totals[0] / users[0]) - np.log(totals[1] / users[1])
-        error = np.sqrt(self._error(1 / totals[0], 1 / totals[1]) ** 2 + 2 * empty)
+        # Seeing nobody with the measure among one group's own users does not make the lift certain.
+        unseen = np.array(
+            [(own.users > 0) & (own.total == 0) for own in (self._only_first, self._only_second)]
+        )
+        doubt = np.minimum(unseen * (typical / totals) ** 2, 2).sum(axis=0)
+        error = np.sqrt(self._error(1 / totals[0], 1 / totals[1]) ** 2 + doubt)
         low, high = np.exp(log - Z95 * error), np.exp(log + Z95 * error)
         return Estimate(
             np.exp(log), low, high, np.where(empty, self._deviance_p(), self._p_value(log, error))

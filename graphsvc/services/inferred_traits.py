@@ -40,7 +40,13 @@ def _write_images(graph: Graph, snapshot: Snapshot, kind: str, query: str, holde
     ids = snapshot.part(f"{kind}/ids", Vocabulary)
     vectors = _optional(snapshot, f"{kind}/image", ids)
     _replace(
-        graph, query, ids, vectors.any(axis=1), lambda row: vectors[row].tolist(), holders, vectors.shape[1]
+        graph,
+        query,
+        ids,
+        np.count_nonzero(vectors, axis=1) > 0,
+        lambda row: vectors[row].tolist(),
+        holders,
+        vectors.shape[1],
     )
 
 

@@ -139,6 +139,10 @@ class Insight:
         self, scope: Scope, scores: np.ndarray, size: int | None, interests: int
     ) -> tuple[LikelyAudience, np.ndarray]:
         scored = int(np.isfinite(scores).sum())
+        if scored > 1 and np.ptp(scores[np.isfinite(scores)]) == 0:
+            note = "Everyone scores the same: the model knows nothing that sets this post's audience apart."
+            profile = AudienceProfile(None, None, notes=[note])
+            return LikelyAudience([], [], profile), np.zeros(len(scores), bool)
         usual = min(max(scored // 10, FEWEST_LIKELY), MOST_LIKELY, max(scored // 2, MIN_GROUP))
         rows = np.argsort(-scores, kind="stable")[: min(size or usual, scored)]
         members = np.zeros(len(scores), bool)

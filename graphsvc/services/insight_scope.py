@@ -1,13 +1,14 @@
 """The published version's arrays, cut down to the users and posts that may count at this moment."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 import scipy.sparse as sp
 
-from graphsvc.domain.matrices import Sparse, entry_rows, keep_top, links, with_values
+from graphsvc.domain.matrices import Sparse, entry_rows, keep_top, links, scale_rows
 from graphsvc.domain.vocabulary import Vocabulary
-from graphsvc.insight.census import Census, Facet, Population
+from graphsvc.insight.census import Census, Facet, Population, ones
 from graphsvc.insight.responses import PostConcepts
 from graphsvc.insight.results import Concept, ConceptKind
 from graphsvc.services.runtime import Runtime
@@ -59,14 +60,22 @@ def _marked(ids: Vocabulary, present: list[str]) -> np.ndarray:
 
 
 def _population(snapshot: Snapshot) -> Population:
-    topics, interests = [], links([], [], (len(snapshot.users), 0))
-    if snapshot.has("users/interests"):
-        topics, interests = (
-            snapshot.part("topics/ids", Vocabulary).ids,
-            snapshot.part("users/interests", Sparse),
-        )
-    facet = Facet.of(topics, with_values(interests, interests.data > 0))
-    return Population(snapshot.part("users/census", Census), snapshot.derived(InferredScores).scores, facet)
+    census = snapshot.part("users/census", Census)
+    return Population(census, snapshot.derived(InferredScores).scores, _interests(snapshot))
+
+
+def _interests(snapshot: Snapshot) -> Facet:
+    """Those mined from likes echo a brand's own posts, so they count only if most users have no other."""
+    if not snapshot.has("users/interests"):
+        return Facet.of([], links([], [], (len(snapshot.users), 0)))
+    topics = snapshot.part("topics/ids", Vocabulary).ids
+    every, mined = (ones(snapshot.part(f"users/{name}", Sparse)) for name in ("interests", "mined_interests"))
+    own = Facet.of(topics, every - scale_rows(mined, snapshot.part("users/interests_from_likes", np.ndarray)))
+    caveat = (
+        "Most interests here are mined from likes, so they partly echo the posts that define an audience."
+    )
+    with_echoes = replace(Facet.of(topics, every), caveat=caveat)
+    return own if 2 * own.known.sum() >= with_echoes.known.sum() else with_echoes
 
 
 def _concepts(snapshot: Snapshot) -> dict[ConceptKind, PostConcepts]:

@@ -23,6 +23,7 @@ POLES = (
 AXIS_POLES = dict(zip(AXES, POLES, strict=True))
 KINDS = {ConceptKind.TOPIC: "Topics", ConceptKind.LEXICON: "Kinds of words", ConceptKind.IMAGE: "Images"}
 HIGHLIGHTS = 2  # for each side of a trait and kind of concept
+NOTABLE_LIFT = 1.1
 THUMBNAIL = (200, 200)
 
 
@@ -52,8 +53,10 @@ def render_report(report: Report) -> str:
 def _highlights(responses: TraitResponses) -> dict[str, list[Response]]:
     """The surest findings, under the name of the group that responds."""
     groups: dict[str, list[Response]] = {}
+    kinds = list(KINDS)
     for cell in sorted(
-        responses.findings, key=lambda cell: (responses.traits.index(cell.trait), cell.lift < 1)
+        (cell for cell in responses.findings if max(cell.lift, 1 / cell.lift) >= NOTABLE_LIFT),
+        key=lambda cell: (responses.traits.index(cell.trait), cell.lift < 1, kinds.index(cell.concept.kind)),
     ):
         poles = AXIS_POLES.get(cell.trait, (f"High {cell.trait}", f"Low {cell.trait}"))
         cells = groups.setdefault(poles[cell.lift < 1], [])

@@ -30,9 +30,9 @@ def personalities(runtime: Runtime, user_ids: Sequence[str]) -> list[Personality
     answer = runtime.graph.read("traits/supplied", ids=list(user_ids))[0]
     snapshot = runtime.snapshot(answer["version"]) if answer["version"] else None
     found = {}
-    for id_, traits, mbti in answer["users"]:
+    for id_, traits, mbti, was_inferred in answer["users"]:
         inferred, confidence = NOTHING, NOTHING
-        if snapshot and id_ in snapshot.users:
+        if was_inferred and snapshot and id_ in snapshot.users:
             everyone, row = snapshot.derived(InferredScores), snapshot.users.row(id_)
             inferred, confidence = everyone.scores[row], everyone.confidence[row]
         found[id_] = describe(supplied_scores(np.array([traits], float), [mbti])[0], inferred, confidence)

@@ -55,6 +55,10 @@ def test_shuffled_labels_give_nothing(tmp_path):
         (*row[:3], other[3]) for row, other in zip(TRAINING, TRAINING[1:] + TRAINING[:1], strict=True)
     ]
     assert built(tmp_path, dataset(shuffled)).parts == {}
+    folder, settings = write_folder(tmp_path / "in", shuffled), Settings(tmp_path)
+    assert "yes" not in cli(settings, "personality", "train", folder, "--out", tmp_path / "m").stdout
+    predicted = cli(settings, "personality", "predict", folder, "--model", tmp_path / "m")
+    assert predicted.stdout.splitlines()[:2] == ["user_id", TRAINING[0][0]]
 
 
 def test_unspaced_scripts_are_learnt(tmp_path):

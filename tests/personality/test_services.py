@@ -2,6 +2,7 @@
 
 import csv
 import io
+from functools import cache
 
 import numpy as np
 import pytest
@@ -37,7 +38,7 @@ def table(path):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     return generate(
-        tmp_path_factory.mktemp("data"), users=600, posts=180, likes=7000, timeline=4000, brands=6
+        tmp_path_factory.mktemp("data"), users=2000, posts=180, likes=24000, timeline=10000, brands=6
     )
 
 
@@ -58,7 +59,7 @@ def runtime(module_runtime, folder, tmp_path_factory):
     (more / "users.csv").write_text("user_id,age,openness\nminor,15,0.5\nblank,,\n")
     cli(module_runtime.settings, "load", folder, more)
     environment = {"GRAPHSVC_IMAGE_CONCEPTS": str(more / "concepts.txt"), "GRAPHSVC_SENTENCE_MODEL": "none"}
-    cli(module_runtime.settings, "build", **environment)
+    cli(module_runtime.settings, "build", "--model", "popular", **environment)
     return module_runtime
 
 
@@ -67,6 +68,7 @@ def insight(runtime):
     return Insight(runtime, Feeds(runtime))
 
 
+@cache
 def fans(folder, brand):
     posts = {post["post_id"] for post in table(folder / "posts.csv") if post["brand_id"] == brand}
     return {like["user_id"] for like in table(folder / "likes.csv") if like["post_id"] in posts}
@@ -100,7 +102,7 @@ def test_a_brand_audience_matches_the_files(insight, folder):
     women = next(row for row in profile.genders if row.label == "female")
     assert (women.users, women.share) == (genders.count("female"), genders.count("female") / len(genders))
     assert profile.interests[0].low > 1
-    assert insight.brand_audience("b2").baseline_size == 601
+    assert insight.brand_audience("b2").baseline_size == 2001
     assert insight.brand_audience("quiet").size is None
     assert insight.brand_audience("nope") is insight.brand_audience("b2", "nope") is None
 
@@ -133,7 +135,8 @@ def test_drafts_reach_the_people_who_like_their_subject(insight):
     assert len(compared.first.user_ids) == compared.first.profile.size == 60
     assert compared.shared_users == len(set(compared.first.user_ids) & set(compared.second.user_ids)) < 30
     assert next(gap for gap in compared.contrast.traits if gap.trait == "extraversion").difference > 0
-    assert "minor" not in insight.likely_audience("p1", size=1000).user_ids
+    assert "minor" not in insight.likely_audience("p1", size=5000).user_ids
+    assert insight.likely_audience(draft_text="qqqq").user_ids == []
     assert insight.compare_drafts(POETRY, POETRY).prefer_first == 0.5
 
 
@@ -163,7 +166,7 @@ def test_a_report_is_self_contained_and_keeps_text_as_text(runtime, tmp_path):
 
 
 def test_formulas_stay_text_in_the_csv(runtime, tmp_path):
-    runtime.graph.run_text("MATCH (t:Topic {id: 'football'}) SET t.label = $label", {"label": HOSTILE})
+    runtime.graph.run_text("MATCH (t:Topic) SET t.label = $label", {"label": HOSTILE})
     result = cli(runtime.settings, "report", "--out", tmp_path / "r.html", "--csv", "-")
     assert f"'{HOSTILE}" in {row["label"] for row in csv.DictReader(io.StringIO(result.stdout))}
     assert "<script" not in (tmp_path / "r.html").read_text(encoding="utf-8")
@@ -188,10 +191,13 @@ def test_opt_outs_erasures_and_deletions_count_at_once(runtime, insight, folder)
     set_opt_out(runtime, shy, True)
     erase_user(runtime, erased)
     assert insight.brand_audience("b2").size == before - 2
-    assert not {shy, erased} & set(insight.likely_audience("p1", size=1000).user_ids)
+    assert not {shy, erased} & set(insight.likely_audience("p1", size=5000).user_ids)
     assert personalities(runtime, [shy, erased]) == [None, None]
     write_inferred_traits(runtime.graph, published)
     assert shy not in {user["id"] for user in with_inferred_traits(runtime)}
+    set_opt_out(runtime, shy, False)
+    assert all(score.source is Source.SUPPLIED for score in personalities(runtime, [shy])[0].traits)
+    set_opt_out(runtime, shy, True)
     delete_post(runtime, example)
     assert example not in {post.id for cell in insight.trait_responses().findings for post in cell.examples}
     assert not Scope(runtime).liked()[:, [published.posts.row(example)]].nnz

@@ -77,6 +77,21 @@ def test_a_planted_response_is_found_with_its_posts():
     assert [post % 20 for post in study.examples([found], 3)[0]] == [3, 3, 3]
 
 
+def test_the_heat_map_has_room_for_every_trait_and_no_twin_concepts():
+    traits, chances = scores(), np.full((USERS, POSTS), 0.04)
+    for trait, concept, chance in ((0, 1, 0.3), (0, 2, 0.3), (1, 3, 0.1)):
+        chances[traits[:, trait] > 0.5, concept::20] = chance
+    twins = PostConcepts(CONCEPTS.concepts * 2, CONCEPTS.strength[:, [*range(20)] * 2])
+    responses = ResponseStudy(traits, likes(chances), twins).responses(2)
+    assert "c3" in [concept.label for concept in responses.concepts]
+    assert responses.tests == 9 * 20
+
+
+def test_a_lift_at_its_ceiling_still_has_an_interval():
+    _, low, high = Comparison(Sparse(ROWS[:, None] < 12), ROWS < 400, ROWS >= 0).lift().at(0)
+    assert low < 1.7 < 2 < high
+
+
 def test_liking_more_of_everything_is_no_response():
     traits = scores()
     assert findings(traits, likes(np.where(traits[:, :1] > 0.5, 0.2, 0.03))) == []
