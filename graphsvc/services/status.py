@@ -1,6 +1,5 @@
 """What is being served, whether it can be, and what the data holds and lacks."""
 
-import zipfile
 from typing import NamedTuple
 
 from graphsvc.services.runtime import Runtime
@@ -41,18 +40,5 @@ def check_ready(runtime: Runtime) -> Manifest | None:
     """As `served`, but raises unless Neo4j answers and the published version is whole."""
     manifest = served(runtime)
     if manifest:
-        _verify(runtime, runtime.snapshot(manifest.version))
+        runtime.snapshot(manifest.version).derived(Snapshot.verify)  # once for each version
     return manifest
-
-
-def _verify(runtime: Runtime, snapshot: Snapshot) -> None:
-    verified = snapshot.derived(_verified_parts)
-    for part in set(snapshot.manifest.parts) - verified:
-        with runtime.versions.reading(snapshot.version, f"{part}.npz") as file:
-            if zipfile.ZipFile(file).testzip():
-                raise zipfile.BadZipFile
-        verified.add(part)
-
-
-def _verified_parts(_: Snapshot) -> set[str]:
-    return set()

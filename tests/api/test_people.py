@@ -1,11 +1,14 @@
 import json
+import logging
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 from graphsvc.domain.errors import DamagedSnapshot
+from graphsvc.pipeline.build import build
 from graphsvc.services.people import erase_user
+from graphsvc.services.publishing import roll_back
 from graphsvc_loaders.ingest import load
 from tests.api.calls import ADD_POST, add_post, feed, feedback_query, give, ids
 from tests.support import cli
@@ -100,6 +103,30 @@ def test_an_erasure_that_was_cut_off_is_finished_by_repeating_it(server, built, 
     assert "p70" in on_disk(built)[-1].posts
     assert erase_user(built, someone) > 0
     assert "p70" not in on_disk(built)[-1].posts
+
+
+def test_those_who_leave_during_a_build_are_not_in_what_it_publishes(server, built, someone, another, caplog):
+    class LeaveWhileTraining(logging.Handler):
+        def emit(self, record):
+            if "Ranker" in record.getMessage():
+                server.data(ERASE, id=someone)
+                server.data(OPT_OUT, id=another, out=True)
+
+    caplog.set_level(logging.INFO, "graphsvc.pipeline")
+    logger, handler = logging.getLogger("graphsvc.pipeline"), LeaveWhileTraining()
+    logger.addHandler(handler)
+    try:
+        version = build(built, model="ease").version
+    finally:
+        logger.removeHandler(handler)
+    assert feed(server, "u1")["modelVersion"] == version
+    roll_back(built, "previous")
+    for user in (someone, another):
+        assert not any(user in snapshot.users for snapshot in on_disk(built))
+        assert not mentioned(server, built, user)
+    derived = """MATCH (u:User WHERE u.id IN $ids)
+        RETURN u.textFeatures AS text, COUNT { (u)-[:SIMILAR_TO]-() } AS near"""
+    assert built.graph.run_text(derived, {"ids": [someone, another]}) == [{"text": None, "near": 0}]
 
 
 def test_opting_out_acts_on_the_next_request(server, built, someone):
