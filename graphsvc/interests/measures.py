@@ -8,7 +8,7 @@ LABEL_MEASURES = ("Precision", "Recall", "F1", "Jaccard", "Hamming loss")
 
 
 def label_measures(predicted: Sparse, known: Sparse) -> list[float]:
-    """Over all (user, label) pairs, for the labels that either side uses. The paper calls Jaccard accuracy."""
+    """Over all users and the labels that either side uses. The paper calls Jaccard accuracy."""
     predicted, known = predicted > 0, known > 0
     right, either = (predicted * known).nnz, predicted + known
     cells = known.shape[0] * len(np.unique(either.indices))

@@ -85,7 +85,7 @@ def _hidden_tables(data: Dataset, settings: Settings, seed: int, rng: np.random.
         return [Table(title, columns, [], note) for title in titles]
     tested = some(eligible, MAX_TESTED, rng)
     hidden = hide(data.declared, tested, HIDDEN_SHARE, rng)
-    # Text and likes could give a hidden interest away, so the models see declared interests and profiles only.
+    # Text and likes could give a hidden interest away, so the models see only interests and profiles.
     posts = replace(data.posts, text=[""] * len(data.posts.text))
     seen = replace(data, declared=entries(data.declared, ~hidden), posts=posts, tags=_empty(data.tags))
     draft = Draft(seen, settings, seed=seed)

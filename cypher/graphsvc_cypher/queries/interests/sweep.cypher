@@ -1,8 +1,9 @@
 // Other versions' edges, and any that were written while their user opted out.
 MATCH (u:User)
-CALL (u) {
-  WITH NOT coalesce(u.optedOut, false) AND coalesce(u.ageLow, $minAge) >= $minAge AS profiled
-  MATCH (u)-[edge:INTERESTED_IN|SIMILAR_TO]-()
-  WHERE CASE WHEN profiled THEN startNode(edge) = u AND edge.version <> $version ELSE edge.version IS NOT NULL END
-  DELETE edge
+WITH u, NOT coalesce(u.optedOut, false) AND coalesce(u.ageLow, $minAge) >= $minAge AS profiled
+CALL (u, profiled) {
+  CALL (u) { MATCH (u)-[old:INTERESTED_IN|SIMILAR_TO]->() WHERE old.version <> $version DELETE old }
+  WITH u WHERE NOT profiled
+  MATCH (u)-[derived:INTERESTED_IN|SIMILAR_TO]-() WHERE derived.version IS NOT NULL
+  DELETE derived
 } IN TRANSACTIONS OF 2000 ROWS
