@@ -68,7 +68,9 @@ def _mined_table(data: Dataset, labels: Sparse, source: str, settings: Settings,
         "Most mentioned topics": entries(mentions, ~sensitive[mentions.indices]),
     }
     truth = topics.widened(labels)[users]
-    rows = [[name, *label_measures(keep_top(found, NAMED), truth)] for name, found in methods.items()]
+    rows: list[list] = [
+        [name, *label_measures(keep_top(found, NAMED), truth)] for name, found in methods.items()
+    ]
     note = f"The top {NAMED} of {len(users):,} users, mined from text alone, against {source}."
     return Table(title, columns, rows, note)
 

@@ -9,7 +9,7 @@ from graphsvc.domain.interests import ImplicitInterest, Interest
 from graphsvc.domain.workers import chunked
 from graphsvc.services.interest_model import InterestModel, interest_model
 from graphsvc.services.runtime import Runtime
-from graphsvc.services.subjects import Subject, Who, audience_of, read_subjects
+from graphsvc.services.subjects import Subject, Who, audience_of, for_each, read_subjects
 from graphsvc.store.dataset import paged
 
 BATCH, SCORED_TOGETHER = 2000, 125
@@ -17,7 +17,9 @@ BATCH, SCORED_TOGETHER = 2000, 125
 
 def interests(runtime: Runtime, people: Sequence[Who], first: int = 10) -> list[list[Interest] | None]:
     """Declared and mined interests, strongest first. None for an unknown user."""
-    return [subject and list(subject.interests[:first]) for subject in read_subjects(runtime, people)[1]]
+    return [
+        list(subject.interests[:first]) if subject else None for subject in read_subjects(runtime, people)[1]
+    ]
 
 
 def implicit_interests(
@@ -30,7 +32,7 @@ def implicit_interests(
     found: Iterator[list[ImplicitInterest]] = iter(())
     if asking and first > 0 and model.snapshot.has("topics/expander"):
         found = _expand(model, asking, model.sensitive(runtime.settings.sensitive_topics), first, explain)
-    return [subject and (next(found, []) if subject.profiled else []) for subject in subjects]
+    return for_each(subjects, found)
 
 
 def user_batches(runtime: Runtime) -> Iterator[list[str]]:

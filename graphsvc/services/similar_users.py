@@ -10,7 +10,7 @@ from graphsvc.domain.vocabulary import UNKNOWN
 from graphsvc.interests.signals import Audience
 from graphsvc.services.interest_model import InterestModel, interest_model
 from graphsvc.services.runtime import Runtime
-from graphsvc.services.subjects import Subject, Who, audience_of, read_subjects
+from graphsvc.services.subjects import Subject, Who, audience_of, for_each, read_subjects
 from graphsvc.similarity.scores import combine, pair_parts, plain
 
 SPARE = 5  # further neighbours sought, in case some have left since the build
@@ -36,8 +36,7 @@ def similar_users(
                 rest, _search(runtime, model, audience.take(rest), first, measure), strict=True
             ):
                 found[n] = others
-    answers = iter(found)
-    return [subject and (next(answers) if subject.profiled else []) for subject in subjects]
+    return for_each(subjects, iter(found))
 
 
 def compare_users(

@@ -1,7 +1,8 @@
 """Users as the graph has them now, and newcomers, in one form."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from graphsvc.services.interest_model import InterestModel, interest_model, topi
 from graphsvc.services.runtime import Runtime
 from graphsvc.similarity.profiles import Profiles
 
+T = TypeVar("T")
 Who = str | Profile  # a user's id, or a newcomer
 
 
@@ -43,6 +45,11 @@ def read_subjects(
     return version, [
         users.get(who) if isinstance(who, str) else _newcomer(runtime, version, who) for who in people
     ]
+
+
+def for_each(subjects: Sequence[Subject | None], answers: Iterator[list[T]]) -> list[list[T] | None]:
+    """Spreads the answers of those who may be profiled: the others get nothing, and unknown users None."""
+    return [(next(answers, []) if each.profiled else []) if each else None for each in subjects]
 
 
 def audience_of(model: InterestModel, subjects: Sequence[Subject]) -> Audience:

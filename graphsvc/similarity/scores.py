@@ -29,7 +29,7 @@ def pair_parts(left: People, right: People) -> np.ndarray:
 
 def plain(values: np.ndarray) -> list[Any]:
     """Rounded Python numbers, with None for what is undefined."""
-    return np.where(np.isnan(values), None, values.astype(float).round(6)).tolist()
+    return np.ma.masked_invalid(values.astype(float).round(6)).tolist()
 
 
 def facet_weights(measure: Measure, holders: np.ndarray) -> np.ndarray:

@@ -75,7 +75,7 @@ class Index:
         rows = np.full((len(seekers), k + 1), UNKNOWN, np.int32)
         best = np.full(rows.shape, THRESHOLD, np.float32)
         for number, tile in enumerate(self.tiles):
-            wanted = self.weights[:, tile.pattern].any(axis=1)[seekers.pattern]
+            wanted = (self.weights[:, tile.pattern].sum(axis=1) > 0)[seekers.pattern]
             asking = np.flatnonzero(wanted if probes is None else wanted & probes[:, number])
             chosen = seekers if len(asking) == len(seekers) else seekers.take(asking)
             for block, scores in tile.scores(chosen, self.weights):

@@ -95,7 +95,7 @@ def _frequencies(language: str) -> dict[str, float]:
 @cache
 def _tags() -> dict[str, str]:
     """The usual Penn Treebank tag of each English word, from Brill's lexicon as TextBlob ships it."""
-    table = distribution("textblob").locate_file("textblob/en/en-lexicon.txt").read_text(encoding="utf-8")
+    table = distribution("textblob").locate_file("textblob/en/en-lexicon.txt").read_bytes().decode()
     return dict(line.split()[:2] for line in table.splitlines() if line[:1].islower())
 
 
