@@ -46,7 +46,7 @@ class Towers(nn.Module, Generic[R]):
         """A torch-free copy of the present weights."""
         raise NotImplementedError
 
-    def loss(self, margin: Tensor) -> Tensor:
+    def loss(self, margin: Tensor, user: Tensor) -> Tensor:
         """BPR, for each liked post's lead over a negative. The paper prints it with the wrong sign."""
         return nn.functional.softplus(-margin)
 
@@ -115,4 +115,4 @@ def _batch_loss(towers: Towers, user: Tensor, post: Tensor, liked: Tensor, posts
     vectors = towers.users(user, post)
     margin = (vectors * towers.posts(post)).sum(1, keepdim=True)
     margin = margin - (vectors @ towers.posts(pool).T).gather(1, drawn)
-    return (towers.loss(margin) * negative).mean()
+    return (towers.loss(margin, user) * negative).mean()

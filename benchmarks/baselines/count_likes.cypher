@@ -1,0 +1,1 @@
+MATCH ()-[like:LIKED]->() RETURN count(like) AS likes
