@@ -18,13 +18,14 @@ def save_user(
 ) -> None:
     """Creates or updates a user. A property of None is removed; `interests` replace the declared ones."""
     checked_id(user_id)
-    topics = topic_columns(interests)
 
     def save(transaction: Transaction) -> bool:
         [user] = transaction.run("people/save", id=user_id, properties=dict(properties))
         require_not_erased(transaction, user_id)  # under the user's lock, which an erasure also takes
         if interests is not None:
-            transaction.run("people/declare_interests", id=user_id, **topics)
+            transaction.run(
+                "people/declare_interests", id=user_id, topicIds=declare_topics(transaction, interests)
+            )
         if not user["profiled"]:
             transaction.run("people/clear_derived", ids=[user_id])
         return user["profiled"]
@@ -82,14 +83,19 @@ def erased_refusal(user_id: str) -> BadInput:
     return BadInput(f"The user {user_id!r} was erased, and the id cannot be used again: give a new one.")
 
 
-def topic_columns(labels: Iterable[str] | None) -> dict[str, list[str] | None]:
-    """The parameters `topicIds` and `labels`, with each topic once, as it was first spelled."""
-    if labels is None:
-        return {"topicIds": None, "labels": None}
+def distinct_topics(labels: Iterable[str]) -> dict[str, str]:
+    """Each topic's id, with its label as it was first spelled."""
     topics: dict[str, str] = {}
     for label in labels:
         if id_ := topic_id(label):
             topics.setdefault(checked_id(id_), label.strip())
     if len(topics) > MAX_TOPICS:
         raise BadInput(f"There are {len(topics)} topics: give at most {MAX_TOPICS}.")
-    return {"topicIds": list(topics), "labels": list(topics.values())}
+    return topics
+
+
+def declare_topics(transaction: Transaction, labels: Iterable[str]) -> list[str]:
+    """Their ids, once they exist."""
+    topics = distinct_topics(labels)
+    transaction.run("load/meet_topics", ids=list(topics), labels=list(topics.values()))
+    return list(topics)

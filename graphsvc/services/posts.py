@@ -8,7 +8,7 @@ from graphsvc.domain.errors import BadInput
 from graphsvc.domain.feed import BrandCard
 from graphsvc.domain.names import MAX_TEXT_CHARS, erased_hash
 from graphsvc.domain.values import checked_id
-from graphsvc.services.people import delete_posts, require_not_erased, topic_columns
+from graphsvc.services.people import declare_topics, delete_posts, require_not_erased
 from graphsvc.services.people_forgetting import forget
 from graphsvc.services.runtime import Runtime
 from graphsvc.store.graph import Row, Transaction
@@ -41,17 +41,19 @@ def add_post(runtime: Runtime, post: NewPost) -> None:
         "text": post.text,
         "url": post.url,
         "createdAt": post.created_at and _in_utc(post.created_at).isoformat(),
-        "brandId": post.brand_id,
-        "authorId": post.author_id,
         "candidate": post.candidate,
-        **topic_columns(post.tags),
     }
 
     def save(transaction: Transaction) -> None:
-        revision = _next_revision(transaction)
+        transaction.run("posts/save", revision=_next_revision(transaction), **values)
+        if post.brand_id is not None:
+            transaction.run("posts/set_brand", id=post.id, other=post.brand_id)
         if post.author_id is not None:
             require_not_erased(transaction, post.author_id)
-        transaction.run("posts/save", revision=revision, **values)
+            transaction.run("posts/set_author", id=post.id, other=post.author_id)
+        if post.tags is not None:
+            transaction.run("posts/set_tags", id=post.id, topicIds=declare_topics(transaction, post.tags))
+        transaction.run("posts/relabel", id=post.id)
 
     runtime.graph.transaction(save)
 

@@ -12,6 +12,7 @@ import httpx
 from tests.support import spawn
 
 START_SECONDS = 180
+PATIENT = {"GRAPHSVC_MAX_SECONDS": "50"}  # a new Neo4j on a busy machine is slow to plan its first queries
 
 
 class Server:
@@ -50,7 +51,7 @@ def serving(settings, workers=1, **env):
         log_path = Path(folder, "serve.log")
         with log_path.open("w") as log:
             arguments = ("serve", "--port", 0, "--workers", workers)
-            process = spawn(settings, *arguments, env=env, stdin=subprocess.DEVNULL, stderr=log)
+            process = spawn(settings, *arguments, env=PATIENT | env, stdin=subprocess.DEVNULL, stderr=log)
         try:
             server = Server(process, _announced(process, log_path), log_path, env.get("GRAPHSVC_API_KEY"))
             with server.http:

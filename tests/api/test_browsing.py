@@ -1,5 +1,6 @@
 import pytest
 
+from graphsvc.snapshot.versions import Manifest
 from tests.api.calls import feed, give, ids
 
 PROFILE = "size traits { trait difference low high qValue } ages { label lift } interests { label }"
@@ -139,11 +140,21 @@ def test_insight_is_served_for_brands_posts_and_drafts(server):
     assert answer["compareDrafts"] == {"sharedUsers": 30, "preferFirst": 0.5}
 
 
-def test_status_tells_the_version_its_scores_and_the_data(server, built):
+def test_scores_of_kept_versions_come_best_first(server, built):
+    scored = Manifest("20200101-000000-0000", 0.0, "ease", scores={"popular": 0.25, "ease": 0.5})
+    built.versions.save(scored, {})
+    try:
+        versions = server.data("{ status { versions { scores { model ndcg } } } }")["status"]["versions"]
+    finally:
+        built.versions.remove(scored.version)
+    assert versions[-1]["scores"] == [{"model": "ease", "ndcg": 0.5}, {"model": "popular", "ndcg": 0.25}]
+
+
+def test_status_tells_the_version_and_the_data(server, built):
     status = server.data("""{ status { served { version model createdAt notes scores { model ndcg } }
         versions { version } data { likes lacks } } }""")["status"]
     assert (status["served"]["version"], status["served"]["model"]) == (built.published_version(), "ease")
-    assert "ease" in [score["model"] for score in status["served"]["scores"]]
+    assert status["served"]["notes"] == built.published().manifest.notes
     assert {"version": built.published_version()} in status["versions"]
     [stored] = built.graph.run_text("MATCH ()-[like:LIKED]->() RETURN count(like) AS likes")
     assert status["data"]["likes"] == stored["likes"]

@@ -8,11 +8,11 @@ from itertools import count
 import httpx
 import psutil
 import pytest
-from graphsvc.pipeline.build import build
 from prometheus_client.parser import text_string_to_metric_families
 
 from graphsvc.domain.settings import Settings
 from graphsvc.localdb.server import LocalNeo4j
+from graphsvc.pipeline.build import build
 from graphsvc.services.runtime import Runtime
 from tests.api.calls import FEED, add_post, check_paging_while_liking, feed, feedback_query, give, ids
 from tests.api.serving import eventually, serving
@@ -36,8 +36,7 @@ def own(database, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def local(own):
-    with serving(own.settings, workers=2, GRAPHSVC_MAX_SECONDS="4") as running:
-        eventually(lambda: "errors" not in running.post(FEED, {"id": "u0"}).json())
+    with serving(own.settings, workers=2) as running:
         yield running
 
 
@@ -114,17 +113,17 @@ def test_a_damaged_snapshot_is_refused_until_the_next_build(local, own):
     assert local.http.get("/readyz").json() == {"ready": True, "version": version}
 
 
-def test_a_database_that_hangs_gives_a_timeout(local, database):
+def test_a_database_that_hangs_gives_a_timeout(own, database):
     neo4j = psutil.Process(database.status().pid)
-    neo4j.suspend()
-    try:
-        with ThreadPoolExecutor(1) as pool:
-            ready = pool.submit(local.http.get, "/readyz")
-            assert local.error(FEED, id="u1")[0] in ("TIMEOUT", "UNAVAILABLE")
+    with serving(own.settings, GRAPHSVC_MAX_SECONDS="3") as server, ThreadPoolExecutor(1) as pool:
+        neo4j.suspend()
+        try:
+            ready = pool.submit(server.http.get, "/readyz")
+            assert server.error(FEED, id="u1")[0] in ("TIMEOUT", "UNAVAILABLE")
             assert ready.result().status_code == 503
-    finally:
-        neo4j.resume()
-    assert eventually(lambda: "errors" not in local.post(FEED, {"id": "u1"}).json())
+        finally:
+            neo4j.resume()
+        assert eventually(lambda: "errors" not in server.post(FEED, {"id": "u1"}).json())
 
 
 @pytest.mark.usefixtures("stocked")

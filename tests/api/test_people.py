@@ -2,10 +2,10 @@ import json
 import logging
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pytest
 
 from graphsvc.domain.errors import DamagedSnapshot
+from graphsvc.domain.matrices import Sparse
 from graphsvc.pipeline.build import build
 from graphsvc.services.people import erase_user
 from graphsvc.services.publishing import roll_back
@@ -37,7 +37,7 @@ def mentioned(server, built, user):
 def test_erasure_reaches_every_answer_the_disk_and_later_loads(server, built, folder, someone):
     add_post(server, id="theirs", text="By them", brandId="b1", authorId=someone, tags=["only theirs"])
     row = on_disk(built)[-1].users.row(someone)
-    assert on_disk(built)[-1].part("users/text", np.ndarray)[row].any()
+    assert on_disk(built)[-1].part("users/interests", Sparse)[[row]].nnz
     assert mentioned(server, built, someone)
     posts = server.data("query($id: ID!) { user(id: $id) { postCount } }", id=someone)["user"]["postCount"]
 
@@ -50,7 +50,7 @@ def test_erasure_reaches_every_answer_the_disk_and_later_loads(server, built, fo
     assert not mentioned(server, built, someone)
     assert "theirs" not in ids(feed(server, "u1", first=100))
     assert not any(someone in snapshot.users for snapshot in on_disk(built))
-    assert not on_disk(built)[-1].part("users/text", np.ndarray)[row].any()
+    assert not on_disk(built)[-1].part("users/interests", Sparse)[[row]].nnz
     load(built.graph, folder)
     assert set(server.data(gone, id=someone).values()) == {None}
     assert built.graph.run_text("MATCH (e:Erased) RETURN DISTINCT keys(e) AS keys") == [{"keys": ["hash"]}]

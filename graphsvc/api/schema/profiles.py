@@ -10,7 +10,7 @@ from graphsvc.domain.names import MAX_TEXT_CHARS, TRAITS
 from graphsvc.domain.profile import Profile
 from graphsvc.domain.values import parse_age, parse_gender, parse_mbti
 from graphsvc.personality.questionnaire import score_answers
-from graphsvc.services.people import topic_columns
+from graphsvc.services.people import distinct_topics
 
 
 @strawberry.input(description="The Big Five, each on 0 to 1.")
@@ -55,7 +55,7 @@ def checked_profile(given: ProfileInput) -> Any:
         gender=parse_gender(given.gender or ""),
         traits=tuple(traits.get(name) for name in TRAITS),
         mbti=parse_mbti(given.mbti or ""),
-        interests=tuple(topic_columns(given.interests)["labels"] or ()),
+        interests=tuple(distinct_topics(given.interests or ()).values()),
         text=checked_text(given.text or ""),
     )
 
