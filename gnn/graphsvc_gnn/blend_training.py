@@ -18,6 +18,7 @@ from graphsvc_gnn.blend_lists import Lists, make_lists
 from graphsvc_gnn.folds import Fold, fit_ease, fit_popular, tune_ease, tune_graph
 from graphsvc_gnn.graph_training import train_graph
 from graphsvc_gnn.item_models import walk_weights
+from graphsvc_gnn.lookalike import fit_lookalike
 
 GROUPS = 3  # of users: each is validated with a head that learned from the others
 MIN_LISTS = 30
@@ -31,25 +32,20 @@ class BlendTrainer:
         self.folds, self._seed = folds, seed
         timed, rng = is_timed(evidence.likes), np.random.default_rng(seed)
         (ease, penalty), (towers, rounds) = tune_ease(folds[0]), tune_graph(folds[0], seed)
-        fitted = [_sources(folds[0].evidence, ease, towers, timed)]
+        fitted = [_sources(folds[0].evidence, ease, towers, timed, seed)]
         for rest in [*(fold.evidence for fold in folds[1:]), evidence]:
             fitted.append(
-                _sources(rest, fit_ease(rest, penalty), train_graph(rest, rounds, seed).export(), timed)
+                _sources(rest, fit_ease(rest, penalty), train_graph(rest, rounds, seed).export(), timed, seed)
             )
         *self.fold_sources, self.sources = fitted
         self._signals = [Signals(own, fold.evidence.items) for own, fold in zip(fitted, folds, strict=False)]
         self._lists: Lists = stack(
-            *(
-                make_lists(own, fold.evidence, fold.tasks, rng)
-                for own, fold in zip(self._signals, folds, strict=True)
-            )
+            *(make_lists(own, fold.evidence, fold.tasks, rng) for own, fold in zip(self._signals, folds, strict=True))
         )
 
     def blend(self, without: Collection[str] = ()) -> tuple[Blend, float]:
         """The blend, leaving out the named signals, and its nDCG@10 on validation."""
-        warm, cold = (
-            self._heads(take(self._lists, self._lists.cold == kind), without) for kind in (False, True)
-        )
+        warm, cold = (self._heads(take(self._lists, self._lists.cold == kind), without) for kind in (False, True))
         scores = self._validate(warm, cold)
         is_cold = self._lists.cold
         plain = np.concatenate([fold.ndcg(fit_popular(fold.evidence)) for fold in self.folds])[is_cold]
@@ -86,7 +82,7 @@ def parts_of(sources: Sources) -> dict[str, Ranker]:
     return {"popular": popular, "ease": Ease(sources.ease, popular), "graph": sources.towers}
 
 
-def _sources(evidence: Evidence, ease: Ease, towers: GraphTowers, timed: bool) -> Sources:
+def _sources(evidence: Evidence, ease: Ease, towers: GraphTowers, timed: bool, seed: int) -> Sources:
     likes, posts = evidence.likes, evidence.shape[1]
 
     def tally(weights: np.ndarray) -> np.ndarray:
@@ -102,4 +98,11 @@ def _sources(evidence: Evidence, ease: Ease, towers: GraphTowers, timed: bool) -
     )
     if timed:  # replies carry no time here, so they could tell a fold its future
         tallies = replace(tallies, other_replies=np.zeros(posts, np.float32))
-    return Sources(towers, ease.weights, walk_weights(evidence.people.history), tallies, timed)
+    return Sources(
+        towers,
+        fit_lookalike(evidence, towers, seed),
+        ease.weights,
+        walk_weights(evidence.people.history),
+        tallies,
+        timed,
+    )

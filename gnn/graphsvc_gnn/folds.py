@@ -24,9 +24,7 @@ class Fold:
     evidence: Evidence
     tasks: list[Task]
 
-    def ndcg(
-        self, ranker: Ranker, k: int = 10, users: int | None = None, tasks: int | None = None
-    ) -> np.ndarray:
+    def ndcg(self, ranker: Ranker, k: int = 10, users: int | None = None, tasks: int | None = None) -> np.ndarray:
         """For each user of each task, or of the first few of either."""
         scorer = ranker.scorer(self.evidence.items)
         parts = [task.part(slice(users)) for task in self.tasks[:tasks]]
@@ -39,9 +37,7 @@ def make_folds(evidence: Evidence, seed: int, most: int = MOST_FOLDS) -> list[Fo
     count = int(np.clip(FOLD_BUDGET // max(len(evidence.likes), 1), 1, most))
     for split in validation_folds(evidence.likes, evidence.facts.created_at, rng, count):
         size = USERS_A_TASK * MOST_FOLDS // max(count, 2) * (3 // len(split.tasks))
-        tasks = [
-            task.part(rng.permutation(len(task.users))[:size]) for task in split.tasks if len(task.users)
-        ]
+        tasks = [task.part(rng.permutation(len(task.users))[:size]) for task in split.tasks if len(task.users)]
         if tasks and not split.hidden.all():
             folds.append(Fold(evidence.without_likes(split.hidden), tasks))
     return folds
@@ -78,4 +74,4 @@ def tune_graph(fold: Fold, seed: int) -> tuple[GraphTowers, int]:
     from graphsvc_gnn.graph_training import stop_early
 
     # Deep in the list the measure is steadier than at ten.
-    return stop_early(fold.evidence, lambda towers: fold.ndcg(towers, 100, TUNING_USERS).mean(), seed)
+    return stop_early(fold.evidence, lambda towers: fold.ndcg(towers, 100, TUNING_USERS, tasks=1).mean(), seed)

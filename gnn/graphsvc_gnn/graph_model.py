@@ -15,7 +15,7 @@ from graphsvc_gnn.export import array, dense
 from graphsvc_gnn.sampling import Edges, EdgeType
 
 WIDTH = 64
-DROPOUT = 0.3
+DROPOUT = 0.15
 ID_DROPOUT = 0.3
 TO_POSTS = (edge.AUTHORED, edge.PUBLISHED, edge.ABOUT)
 TO_USERS = (edge.LIKED, edge.WROTE, edge.INTERESTED_IN, edge.SIMILAR_USER)

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import count, islice
 
 import numpy as np
 import torch
@@ -16,22 +16,20 @@ from graphsvc_gnn.sampling import Sampler
 
 BATCH_USERS = 256
 NEGATIVES = 1024
-TARGET_SHARE = 0.3
+TARGET_SHARE = 0.2
 AS_NEWCOMER = 0.08  # how often a user is shown with no likes at all
 LEARNING_RATE = 5e-3
 WEIGHT_DECAY = 0.3
 ROUND = 40  # steps between looks at validation
 PATIENCE = 2
-AVERAGING = 0.95
+AVERAGED_STEPS = 100
 
 
 def train_graph(evidence: Evidence, rounds: int, seed: int) -> GraphModel:
     return next(islice(_rounds(evidence, seed), rounds - 1, None))
 
 
-def stop_early(
-    evidence: Evidence, judge: Callable[[GraphTowers], float], seed: int
-) -> tuple[GraphTowers, int]:
+def stop_early(evidence: Evidence, judge: Callable[[GraphTowers], float], seed: int) -> tuple[GraphTowers, int]:
     """The model that `judge` likes best, and how many rounds it took."""
     most = int(np.clip(len(evidence.likes) // 50_000, 12, 60))
     best: tuple[float, GraphTowers, int] | None = None
@@ -59,15 +57,15 @@ def _rounds(evidence: Evidence, seed: int) -> Iterator[GraphModel]:
     groups = [{"params": decayed, "weight_decay": WEIGHT_DECAY}, {"params": others, "weight_decay": 0}]
     optimiser = torch.optim.AdamW(groups, LEARNING_RATE, fused=True)
     batches = _Batches(sampler, rng)
-    while True:
-        for _ in range(ROUND):
-            optimiser.zero_grad()
-            batches.loss(model, device).backward()
-            optimiser.step()
-            torch._foreach_lerp_(
-                list(average.parameters()), [w.detach() for w in model.parameters()], 1 - AVERAGING
-            )
-        yield average
+    pairs = list(zip(average.parameters(), model.parameters(), strict=True))
+    for step in count(1):
+        optimiser.zero_grad()
+        batches.loss(model, device).backward()
+        optimiser.step()
+        for mean, latest in pairs:
+            mean.lerp_(latest.detach(), max(1 / AVERAGED_STEPS, 2 / (step + 1)))
+        if step % ROUND == 0:
+            yield average
 
 
 class _Batches:

@@ -6,12 +6,14 @@ import numpy as np
 
 from graphsvc.domain.matrices import Sparse, entry_rows, keep_top, one_hot, unit_rows
 from graphsvc.ranking.inputs import Items, People, padded, resized
+from graphsvc.ranking.lookalike import Lookalike
 from graphsvc.ranking.sparse_ops import Picked, spread
 from graphsvc.ranking.towers import GraphTowers
 
 # Each feature, and the signal that reasons and ablations know it by.
 WIDE = {"graph": "graph", "ease": "co_likes", "walk": "co_likes", "meaning": "content", "fresh": "freshness"}
 NARROW = {
+    "lookalike": "graph",
     "liked_words": "content",
     "nearest": "content",
     "own_words": "own_words",
@@ -58,6 +60,7 @@ class Sources:
     """What the signals learned from likes."""
 
     towers: GraphTowers
+    lookalike: Lookalike
     ease: Sparse
     walk: Sparse
     tallies: Tallies
@@ -68,19 +71,16 @@ class Signals:
     def __init__(self, sources: Sources, items: Items) -> None:
         count = len(items)
         self.items, self.towers = items, sources.towers.scorer(items)
-        self._ease, self._walk = (
-            resized(weights, (count, count)) for weights in (sources.ease, sources.walk)
-        )
+        self._ease, self._walk = (resized(weights, (count, count)) for weights in (sources.ease, sources.walk))
         self._meaning = items.meaning if items.meaning.shape[1] else items.lsa
         self._by_meaning = np.ascontiguousarray(self._meaning.T)
+        self._lookalike, self._looks = sources.lookalike, sources.lookalike.posts(items)
         self._timed = sources.timed
         self._dates = np.sort(items.created_at[~np.isnan(items.created_at)])
         # A post with no date counts as the oldest.
         self._age_rank = np.searchsorted(self._dates, np.nan_to_num(items.created_at, nan=-np.inf), "right")
         self._author = np.unique(np.append(items.author, -1), return_inverse=True)[1][:-1] - 1
-        self._by_author = keep_top(
-            one_hot(self._author, self._author.max(initial=-1) + 1).T.tocsr(), AUTHOR_POSTS
-        )
+        self._by_author = keep_top(one_hot(self._author, self._author.max(initial=-1) + 1).T.tocsr(), AUTHOR_POSTS)
         self._circle = resized(items.author_likes, (count, count)) + (
             one_hot(self._author, self._by_author.shape[0]) @ self._by_author
         )
@@ -118,6 +118,7 @@ class Signals:
         words = Picked(items.words, posts)
         size = np.maximum(np.diff(history.indptr), 1)[:, None]
         found = {
+            "lookalike": (self._looks.take(posts, axis=0) @ self._lookalike.users(wide[0])[:, :, None])[..., 0],
             "liked_words": words.dot(spread(history, items.words)) / np.sqrt(size),
             "nearest": self._nearest(people, posts),
             "brand": _shared(history, items.brand, posts) / size,
@@ -165,8 +166,7 @@ def _post_features(tallies: Tallies, items: Items, author: np.ndarray) -> np.nda
     for name, code in (("brand", items.brand), ("author", author)):
         # Posts with no likes are left out: they may only be new.
         others, their_likes = (
-            (np.bincount(code + 1, values)[code + 1] - values) * (code >= 0)
-            for values in (1.0 * (likes > 0), likes)
+            (np.bincount(code + 1, values)[code + 1] - values) * (code >= 0) for values in (1.0 * (likes > 0), likes)
         )
         found |= {f"{name}_likes": (their_likes + typical) / (others + 1), f"{name}_posts": np.log1p(others)}
     return np.array([found[name] for name in OF_POST], np.float32)

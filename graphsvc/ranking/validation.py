@@ -10,7 +10,7 @@ from graphsvc.ranking.evidence import Evidence
 from graphsvc.ranking.inputs import People, Scorer, take
 from graphsvc.ranking.splits import Task
 
-BATCH_CELLS = 2**19  # users times posts; a blend holds a dozen such blocks
+BATCH_CELLS = 2**18  # users times posts; a blend holds a dozen such blocks
 
 
 def batches(evidence: Evidence, task: Task) -> Iterator[tuple[People, np.ndarray, np.ndarray]]:
