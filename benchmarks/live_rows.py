@@ -46,13 +46,9 @@ def feeds(results: Results, server: Server, requests: Requests, seconds: int) ->
         mixed[::10] = requests.bodies(LIKE, len(mixed[::10]))
         return mixed
 
-    _top_ten(
-        results, server, partial(requests.bodies, TOP_TEN, count), seconds, (row.MEDIAN, row.TAIL, row.RATE)
-    )
+    _top_ten(results, server, partial(requests.bodies, TOP_TEN, count), seconds, (row.MEDIAN, row.TAIL, row.RATE))
     rate(server, with_likes(), CLIENTS, _half(seconds))
-    results.add(
-        row.MIXED_RATE, Figure(rate(server, with_likes(), CLIENTS, seconds), "a second", server.memory.peak)
-    )
+    results.add(row.MIXED_RATE, Figure(rate(server, with_likes(), CLIENTS, seconds), "a second", server.memory.peak))
     for name, operation in LOOKUPS.items():
         with results.attempt(name):
             rate(server, requests.bodies(operation, count // 4), WORKERS * 2, max(1, seconds // 4))

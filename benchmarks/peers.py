@@ -86,9 +86,7 @@ def bm25(material: Material) -> Iterator[Scores]:
 def als(material: Material) -> Iterator[Scores]:
     for factors, (confidence, penalty) in product((16, 64, 256), ((2, 20), (10, 50), (40, 50))):
         with threadpool_limits(1, "blas"):
-            model = AlternatingLeastSquares(
-                factors, penalty, confidence, use_gpu=False, random_state=material.seed
-            )
+            model = AlternatingLeastSquares(factors, penalty, confidence, use_gpu=False, random_state=material.seed)
             model.fit(material.liked, show_progress=False)
         yield _dot(model.user_factors, model.item_factors)
 
@@ -104,9 +102,7 @@ def light_fm(material: Material) -> Iterator[Scores]:
         model = LightFM(64, loss="warp", random_state=material.seed)
         for _ in range(3 if posts.nnz else 0):
             model.fit_partial(liked, sp.csr_matrix(users), posts, epochs=10)
-            yield _dot(
-                users @ model.user_embeddings, posts @ model.item_embeddings, posts @ model.item_biases
-            )
+            yield _dot(users @ model.user_embeddings, posts @ model.item_embeddings, posts @ model.item_biases)
 
 
 def _ids(likes: np.ndarray) -> Sparse:

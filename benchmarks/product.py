@@ -73,9 +73,7 @@ class Installation:
         with log.open("a") as output:
             print("$ graphsvc", *words, file=output, flush=True)
             started = time.perf_counter()
-            with subprocess.Popen(
-                [*GRAPHSVC, *words], env=self.environment, stdout=output, stderr=output
-            ) as run:
+            with subprocess.Popen([*GRAPHSVC, *words], env=self.environment, stdout=output, stderr=output) as run:
                 memory, status = PeakMemory(run.pid), run.wait()
             seconds = time.perf_counter() - started
         if status:

@@ -76,9 +76,7 @@ def product_lists(data: Dataset, task: Task) -> np.ndarray:
         fresh.run("recommend", "--all", "-k", K, "--among", among, "--out", out)
         with out.open(encoding="utf-8", newline="") as file:
             for row in csv.DictReader(file):
-                lists[data.users.ids.row(row["user_id"]), int(row["rank"]) - 1] = data.posts.ids.row(
-                    row["post_id"]
-                )
+                lists[data.users.ids.row(row["user_id"]), int(row["rank"]) - 1] = data.posts.ids.row(row["post_id"])
     return lists[task.users]
 
 
@@ -120,9 +118,7 @@ def compare(data: Dataset, name: str, seeds: int) -> list[str | float | None]:
             seed,
             ", ".join(f"{who} {runs[-1].mean():.4f}" for who, runs in found.items()),
         )
-    means = {
-        who: float(np.mean([run.mean() for run in runs])) for who, runs in found.items() if len(runs) == seeds
-    }
+    means = {who: float(np.mean([run.mean() for run in runs])) for who, runs in found.items() if len(runs) == seeds}
     row = [name, *(means.get(who) for who in (*PEERS, PRODUCT))]
     best = max(means.keys() - {PRODUCT}, key=means.__getitem__, default=None)
     if best is None or not means[best]:

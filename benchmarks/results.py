@@ -79,9 +79,7 @@ class Results:
 
 def target_table(targets: list[Target]) -> Table:
     columns = ["Target", "Measured", "Must be", "Ratio", "Met"]
-    return Table(
-        "Targets", columns, [target.row() for target in targets], "A ratio of 1 or more meets its target."
-    )
+    return Table("Targets", columns, [target.row() for target in targets], "A ratio of 1 or more meets its target.")
 
 
 def own_targets(figures: dict[str, Figure]) -> list[Target]:
@@ -98,10 +96,7 @@ def own_targets(figures: dict[str, Figure]) -> list[Target]:
         ("Top ten, median over C's", [MEDIAN], C_MEDIAN, 1 / 3, False),
         ("Top ten, rate over C's", [RATE], C_RATE, 12, True),
         ("Rate with likes over rate without", [MIXED_RATE], RATE, 0.7, True),
-        *(
-            (f"{name.capitalize()}, 95th percentile over C's", [tail_of(name)], C_TAIL, 1, False)
-            for name in LOOKUPS
-        ),
+        *((f"{name.capitalize()}, 95th percentile over C's", [tail_of(name)], C_TAIL, 1, False) for name in LOOKUPS),
     ]
     targets = [
         Target(name, sum(figures[part].value for part in parts) / figures[base].value, bound, at_least)
@@ -110,25 +105,19 @@ def own_targets(figures: dict[str, Figure]) -> list[Target]:
     ]
     limits = {FULL_RUN: 600, HELP: 0.3, ONE_LIST: 1.5}
     targets += [
-        Target(f"{name}, seconds", figures[name].value, most)
-        for name, most in limits.items()
-        if name in figures
+        Target(f"{name}, seconds", figures[name].value, most) for name, most in limits.items() if name in figures
     ]
     return targets + _memory_targets(figures, [FULL_RUN], 6)
 
 
-def scale_targets(
-    figures: dict[str, Figure], paper: dict[str, Figure], more_candidates: bool
-) -> list[Target]:
+def scale_targets(figures: dict[str, Figure], paper: dict[str, Figure], more_candidates: bool) -> list[Target]:
     """Those for ten times the size, against a run at the paper's."""
     both = [name for name in figures if name in paper]
     steps = [name for name in (LOAD, QUICK_RUN, QUICK_LISTS, FULL_RUN) if name in both]
     targets = []
     if RATE in both:
         kept = figures[RATE].value / paper[RATE].value
-        targets.append(
-            Target("Top ten, rate over the paper size's", kept, 1 / 3 if more_candidates else 0.8, True)
-        )
+        targets.append(Target("Top ten, rate over the paper size's", kept, 1 / 3 if more_candidates else 0.8, True))
     if more_candidates:
         return targets + [
             Target(f"{name}, memory over the paper size's", now / before, 10)
@@ -136,8 +125,7 @@ def scale_targets(
             if name in both and (now := figures[name].peak) and (before := paper[name].peak)
         ]
     targets += [
-        Target(f"{name}, time over the paper size's", figures[name].value / paper[name].value, 12)
-        for name in steps
+        Target(f"{name}, time over the paper size's", figures[name].value / paper[name].value, 12) for name in steps
     ]
     return targets + _memory_targets(figures, steps, 16)
 
@@ -148,9 +136,7 @@ def tail_of(lookup: str) -> str:
 
 def _memory_targets(figures: dict[str, Figure], names: list[str], most: float) -> list[Target]:
     return [
-        Target(f"{name}, GB", peak / GB, most)
-        for name in names
-        if name in figures and (peak := figures[name].peak)
+        Target(f"{name}, GB", peak / GB, most) for name in names if name in figures and (peak := figures[name].peak)
     ]
 
 

@@ -90,9 +90,7 @@ def _conditions(name: str, size: Size) -> str:
     help="A group of rows to run. Repeatable.",
 )
 @click.option("--seconds", type=click.IntRange(1, 120), default=8, help="The length of each timed load.")
-@click.option(
-    "--work", type=click.Path(file_okay=False, path_type=Path), help="Keep data and build here, to reuse."
-)
+@click.option("--work", type=click.Path(file_okay=False, path_type=Path), help="Keep data and build here, to reuse.")
 @click.option("--save", type=click.File("w", lazy=False, atomic=True), help="Write the figures as JSON.")
 @click.option("--against", type=click.File(), help="A paper-size run's JSON, for the targets at ten times.")
 def main(

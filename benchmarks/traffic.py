@@ -19,9 +19,7 @@ Body = dict[str, object]
 
 def ask(server: Server, body: Body) -> dict:
     """The data of one answer. An error, or a null at the top, is a failure."""
-    request = Request(
-        f"{server.address}/graphql", json.dumps(body).encode(), {"Content-Type": "application/json"}
-    )
+    request = Request(f"{server.address}/graphql", json.dumps(body).encode(), {"Content-Type": "application/json"})
     with build_opener(ProxyHandler({})).open(request, timeout=PATIENCE) as response:
         answer = json.load(response)
     if answer.get("errors") or None in answer["data"].values():
@@ -61,7 +59,5 @@ def _wrk(server: Server, bodies: Sequence[Body], clients: int, seconds: int) -> 
         raise Failed(f"wrk: {run.stderr}")
     found = json.loads(run.stdout.splitlines()[-1])
     if found["failures"] or not found["latencies"]:
-        raise Failed(
-            f"{found['failures']} failures and {len(found['latencies'])} answers: {run.stderr[:300]}"
-        )
+        raise Failed(f"{found['failures']} failures and {len(found['latencies'])} answers: {run.stderr[:300]}")
     return np.array(found["latencies"]), found["seconds"]

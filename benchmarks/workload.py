@@ -40,8 +40,7 @@ LOOKUPS = {
     "interests": "query { user(id: $user) { interests { topic { id label } weight } } }",
     "similar users": "query { user(id: $user) { similarUsers { user { id } score personality topics } } }",
     "newcomer": f"query {{ newcomer({PROFILE}) {{ recommendations {{ {POSTS} }} }} }}",
-    "a topic's users": "query { topic(id: $topic) { "
-    "interestedUsers { edges { node { user { id } weight } } } } }",
+    "a topic's users": "query { topic(id: $topic) { interestedUsers { edges { node { user { id } weight } } } } }",
 }
 FEATURES = {
     "top ten with reasons": "query { recommendations(userId: $user) { edges { reasons { text share } } } }",

@@ -31,12 +31,8 @@ def subgraph(
         found = neighbourhood(runtime, user_id, topic_id, kind, depth, limit)
         connection = runtime.graph.connection
     if not found or not found.nodes:
-        raise NotFound(
-            f"The graph has nothing around {user_id or topic_id!r}: check the id, and build first."
-        )
-    graph = py2neo.Graph(
-        connection.uri, auth=(connection.username, connection.password), name=connection.database
-    )
+        raise NotFound(f"The graph has nothing around {user_id or topic_id!r}: check the id, and build first.")
+    graph = py2neo.Graph(connection.uri, auth=(connection.username, connection.password), name=connection.database)
     rows = list(
         graph.query(
             query("directory/subgraph"),

@@ -53,7 +53,5 @@ app = GraphQL(strawberry.Schema(Query, extensions=[ParserCache, ValidationCache]
 if __name__ == "__main__":
     with socket.create_server(("127.0.0.1", 0)) as listener:
         print(f"http://127.0.0.1:{listener.getsockname()[1]}", flush=True)
-        config = uvicorn.Config(
-            "co_likes_api:app", workers=int(sys.argv[1]), lifespan="off", log_level="error"
-        )
+        config = uvicorn.Config("co_likes_api:app", workers=int(sys.argv[1]), lifespan="off", log_level="error")
         Multiprocess(config, [listener]).run()

@@ -38,18 +38,14 @@ class HeadFitter:
             torch.zeros(len(FIRST_STAGE), requires_grad=True),
             torch.from_numpy(self._used[FIRST_STAGE]),
         )
-        self._descend(
-            [first], lambda rows: plain[rows] @ (first * used), np.arange(len(plain)), 0.1, STEPS // 3
-        )
+        self._descend([first], lambda rows: plain[rows] @ (first * used), np.arange(len(plain)), 0.1, STEPS // 3)
         self._first = array(first) / spread
 
     def fit(self, rows: np.ndarray, seed: int) -> Head:
         """A head from these lists."""
         torch.manual_seed(seed)
         used, seen = torch.from_numpy(self._used), torch.from_numpy(self._used * HIDDEN_SEES)[:, None]
-        linear, out, bias = (
-            torch.zeros(size, requires_grad=True) for size in (len(FEATURES), HIDDEN, HIDDEN)
-        )
+        linear, out, bias = (torch.zeros(size, requires_grad=True) for size in (len(FEATURES), HIDDEN, HIDDEN))
         hidden = nn.Parameter(torch.randn(len(FEATURES), HIDDEN) * 0.1)
 
         def scores(batch: Tensor) -> Tensor:

@@ -26,9 +26,7 @@ class Lists:
     cold: np.ndarray  # the user had no history
 
 
-def make_lists(
-    signals: Signals, evidence: Evidence, tasks: Sequence[Task], rng: np.random.Generator
-) -> Lists:
+def make_lists(signals: Signals, evidence: Evidence, tasks: Sequence[Task], rng: np.random.Generator) -> Lists:
     found = []
     popularity = signals.of_post[0] / max(signals.of_post[0].max(), 1e-6)
     for task in tasks:
@@ -42,9 +40,7 @@ def make_lists(
             np.put_along_axis(rest, rivals, False, axis=1)
             others, is_other = _pick(luck, rest, OTHERS)
             stands_for = np.log(np.maximum(rest.sum(axis=1, keepdims=True) / OTHERS, 1))
-            weights = [
-                np.where(*case, ABSENT) for case in ((is_target, 0), (is_rival, 0), (is_other, stands_for))
-            ]
+            weights = [np.where(*case, ABSENT) for case in ((is_target, 0), (is_rival, 0), (is_other, stands_for))]
             features = signals.features(people, wide, np.hstack([targets, rivals, others]))
             cold = np.diff(people.history.indptr) == 0
             found.append(Lists(features, np.hstack(weights, dtype=np.float32), people.rows, cold))

@@ -67,9 +67,7 @@ def _inverse(gram: np.ndarray, ridge: np.ndarray | float) -> np.ndarray:
     return np.ascontiguousarray(inverse)
 
 
-def _pruned(
-    blocks: Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]], posts: np.ndarray, size: int
-) -> Sparse:
+def _pruned(blocks: Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]], posts: np.ndarray, size: int) -> Sparse:
     """Blocks are (targets, sources, weights). Each target keeps its strongest sources."""
     kept = max(MIN_NEIGHBOURS, KEPT_WEIGHTS // max(len(posts), 1))
     found = [(np.zeros(0, int), np.zeros(0, int), np.zeros(0))]

@@ -94,9 +94,7 @@ def _checkpoints(towers: Towers[R], graph: HeteroData) -> Iterator[R]:
     size = min(max(len(user) // BATCHES_PER_EPOCH, MIN_BATCH), MAX_BATCH)
     per_epoch = math.ceil(len(user) / size)
     interval = max(min(CHECK_STEPS, 2 * per_epoch), per_epoch // 2)
-    optimiser = torch.optim.Adam(
-        towers.parameters(), towers.learning_rate, weight_decay=towers.penalty, fused=True
-    )
+    optimiser = torch.optim.Adam(towers.parameters(), towers.learning_rate, weight_decay=towers.penalty, fused=True)
     batches = (batch for _ in range(EPOCHS) for batch in torch.randperm(len(user)).split(size))
     for step, batch in enumerate(batches, 1):
         optimiser.zero_grad()

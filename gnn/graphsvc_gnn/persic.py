@@ -45,9 +45,7 @@ class PersicTowers(Towers[Persic]):
         super().__init__()
         users, posts = graph["user"], graph["post"]
         edges, shape = graph[LIKED], (users.num_nodes, posts.num_nodes)
-        liked = torch.sparse_coo_tensor(
-            edges.edge_index.flip(0), edges.edge_weight, shape, check_invariants=True
-        )
+        liked = torch.sparse_coo_tensor(edges.edge_index.flip(0), edges.edge_weight, shape, check_invariants=True)
         personality = torch.cat([users.stated[:, STATED_PERSONALITY], users.pers], 1)
         self.views, self.content = views, post_features(graph)
         self.own = [users[block] for block in USER_BLOCKS if views.posts]

@@ -30,9 +30,7 @@ def train(name: str, evidence: Evidence, seed: int = 0) -> Trained:
     popular = fit_popular(evidence)
     rankers: dict[str, Ranker] = {"popular": popular, "content": Content(popular)}
     enough = len(evidence.likes) >= MIN_LIKES
-    folds = (
-        (make_folds(evidence, seed) if name == "blend" else make_folds(evidence, seed, 1)) if enough else []
-    )
+    folds = (make_folds(evidence, seed) if name == "blend" else make_folds(evidence, seed, 1)) if enough else []
     if name == "ease":
         rankers[name] = fit_ease(evidence, tune_ease(folds[0])[1] if folds else FIRST_PENALTY)
     elif name not in rankers and not folds:

@@ -26,9 +26,7 @@ class Batcher(Generic[Question, Answer]):
     `answer_all` returns an answer, or an exception to raise, for each question.
     """
 
-    def __init__(
-        self, answer_all: Callable[[list[Question]], Sequence[Answer | Exception]], lane: Lane
-    ) -> None:
+    def __init__(self, answer_all: Callable[[list[Question]], Sequence[Answer | Exception]], lane: Lane) -> None:
         self._answer_all, self._lane = answer_all, lane
         self._waiting: list[tuple[Question, asyncio.Future[Answer]]] = []
         self._calls: set[asyncio.Task[None]] = set()  # the loop holds tasks only weakly

@@ -35,9 +35,7 @@ class Services:
         feed_lane = Lane()
         self.viewers = Batcher(self.feeds.viewers, feed_lane)
         self.pages = Batcher(self.feeds.pages, feed_lane)
-        self.reasons: Batcher[Any, Any] = Batcher(
-            lambda asked: [page.reasons(i) for page, i in asked], Lane()
-        )
+        self.reasons: Batcher[Any, Any] = Batcher(lambda asked: [page.reasons(i) for page, i in asked], Lane())
         self._checks: Batcher[None, Any] = Batcher(lambda asked: [check_ready(runtime)] * len(asked), Lane())
         self._lookups: dict[Callable[..., Any], Batcher[Any, Any]] = {}
 

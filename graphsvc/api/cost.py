@@ -52,18 +52,14 @@ class Measure:
         self.fields: set[str] = set()  # each as Type.field
         root = schema.get_root_type(operation.operation)
         self.size = self._selections(root, operation.selection_set)
-        self.label = min(
-            (name for name in self.fields if name.startswith(f"{root}.")), default="introspection"
-        )
+        self.label = min((name for name in self.fields if name.startswith(f"{root}.")), default="introspection")
 
     def require_within(self, limits: Limits) -> None:
         cost, depth, aliases = self.size
         if depth > limits.depth:
             raise Refused("TOO_DEEP", f"The query is {depth} levels deep; the limit is {limits.depth}.")
         if aliases > limits.aliases:
-            raise Refused(
-                "TOO_MANY_ALIASES", f"The query has {aliases} aliases; the limit is {limits.aliases}."
-            )
+            raise Refused("TOO_MANY_ALIASES", f"The query has {aliases} aliases; the limit is {limits.aliases}.")
         if cost > limits.cost:
             cure = "Ask for smaller pages with `first`, or nest fewer lists."
             raise Refused("TOO_COSTLY", f"The query costs {cost}; the limit is {limits.cost}. {cure}")

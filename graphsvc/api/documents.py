@@ -104,9 +104,7 @@ def _require_few_repeats(document: DocumentNode) -> None:
     for name, count in counts.most_common(1):
         if count > MAX_REPEATS:
             cure = "Use a fragment."
-            raise Refused(
-                "TOO_COSTLY", f"`{name}` is written {count} times; the limit is {MAX_REPEATS}. {cure}"
-            )
+            raise Refused("TOO_COSTLY", f"`{name}` is written {count} times; the limit is {MAX_REPEATS}. {cure}")
 
 
 def _keep(cache: dict[Any, Any], key: Any, value: Any, size: int) -> None:

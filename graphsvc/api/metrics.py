@@ -48,9 +48,7 @@ class _Scrape:
         yield GaugeMetricFamily("graphsvc_fallback_share", "Feeds since the start with no history.", share)
         yield GaugeMetricFamily("graphsvc_ready", "1 while /readyz is green.", self._ready)
         if manifest := self._manifest:
-            age = GaugeMetricFamily(
-                "graphsvc_model_age_seconds", "Time since the build.", labels=["version", "model"]
-            )
+            age = GaugeMetricFamily("graphsvc_model_age_seconds", "Time since the build.", labels=["version", "model"])
             age.add_metric([manifest.version, manifest.model], time.time() - manifest.created_at)
             yield age
 

@@ -39,9 +39,7 @@ class Operations:
     async def _execute(self, operation: Operation, context: Context) -> dict[str, Any]:
         document, lifted = await self._documents.get(operation.query)
         variables = {**operation.variables, **lifted}
-        run: Any = AttributeExecutor.build(
-            self._schema, document.node, None, context, variables, operation.name
-        )
+        run: Any = AttributeExecutor.build(self._schema, document.node, None, context, variables, operation.name)
         if isinstance(run, list):
             return {"errors": [describe(error) for error in run]}
         kind = run.operation.operation

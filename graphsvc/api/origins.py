@@ -18,9 +18,7 @@ def is_loopback(host: str) -> bool:
 def require_own_page(headers: Mapping[bytes, bytes], listed: Collection[str]) -> None:
     host = headers.get(b"host", b"localhost").decode("latin-1")
     if not _names_loopback(host):  # a site can point its own name at 127.0.0.1
-        raise Refused(
-            "FORBIDDEN", "This server answers only as localhost; for other names set GRAPHSVC_API_KEY.", 403
-        )
+        raise Refused("FORBIDDEN", "This server answers only as localhost; for other names set GRAPHSVC_API_KEY.", 403)
     if b"origin" in headers:
         origin = headers[b"origin"].decode("latin-1")
         allowed = origin == f"http://{host}" or origin in listed

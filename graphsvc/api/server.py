@@ -32,9 +32,7 @@ SHORT_KEY = 16
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
-def serve(
-    settings: Settings, host: str, port: int, workers: int | None, on_ready: Callable[[str], None]
-) -> None:
+def serve(settings: Settings, host: str, port: int, workers: int | None, on_ready: Callable[[str], None]) -> None:
     """Blocks until SIGINT or SIGTERM. `on_ready` gets the address once every worker answers."""
     api = ApiSettings.from_env()
     _require_key(settings, host)
@@ -114,6 +112,4 @@ def _listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
-        raise BadInput(
-            f"Cannot listen on {host}:{port} ({cause}): choose another --port or --host."
-        ) from None
+        raise BadInput(f"Cannot listen on {host}:{port} ({cause}): choose another --port or --host.") from None

@@ -9,9 +9,7 @@ import click
 if TYPE_CHECKING:
     from graphsvc.services.runtime import Runtime
 
-out_option = click.option(
-    "--out", type=click.Path(dir_okay=False, allow_dash=True), default="-", help="File to write."
-)
+out_option = click.option("--out", type=click.Path(dir_okay=False, allow_dash=True), default="-", help="File to write.")
 
 
 def open_runtime() -> "Runtime":

@@ -13,9 +13,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @per_user_options
-@click.option(
-    "--implicit", is_flag=True, help="Topics that they have not shown but are likely to care about."
-)
+@click.option("--implicit", is_flag=True, help="Topics that they have not shown but are likely to care about.")
 def interests(user: str | None, everyone: bool, k: int, out: str, implicit: bool) -> None:
     """Write users' declared and mined interests as CSV."""
     require_one_choice(user, everyone)
@@ -30,10 +28,7 @@ def interests(user: str | None, everyone: bool, k: int, out: str, implicit: bool
             else service.interests(runtime, ids, k)
         )
 
-    rows = (
-        (id_, topic.label, rank, f"{score:.6g}")
-        for id_, rank, (topic, score, _) in _ranked(runtime, user, ask)
-    )
+    rows = ((id_, topic.label, rank, f"{score:.6g}") for id_, rank, (topic, score, _) in _ranked(runtime, user, ask))
     write_csv(out, ("user_id", "topic", "rank", "score"), rows)
 
 

@@ -122,9 +122,7 @@ def load_paths(runtime: "Runtime | None", paths: Sequence[str | Path], **options
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @load_options
-@click.option(
-    "--table", type=click.Choice(TABLES), help="The table of the files given, if their names hide it."
-)
+@click.option("--table", type=click.Choice(TABLES), help="The table of the files given, if their names hide it.")
 def load(paths: tuple[Path, ...], **options: Any) -> None:
     """Load data folders or files into the graph.
 

@@ -22,9 +22,7 @@ def models(target: str | None, as_json: bool) -> None:
         click.echo(f"Published version {roll_back(runtime, target)}.", err=True)
     manifests, published = runtime.versions.manifests(), runtime.published_version()
     if as_json:
-        click.echo(
-            json.dumps([asdict(kept) | {"published": kept.version == published} for kept in manifests])
-        )
+        click.echo(json.dumps([asdict(kept) | {"published": kept.version == published} for kept in manifests]))
         return
     scored = [name for name in MODEL_NAMES if any(name in kept.scores for kept in manifests)]
     rows = [

@@ -87,15 +87,11 @@ def predict(folder: Path, model: Path, out: str, confidence: bool, **options: An
             names += [f"{name}_confidence" for name in names]
             values = np.hstack([values, inference.confidence[:, columns]])
         cells = np.where(np.isnan(values), "", np.char.mod("%.6f", values)).tolist()
-        write_csv(
-            out, ["user_id", *names], ([id_, *row] for id_, row in zip(data.users.ids, cells, strict=True))
-        )
+        write_csv(out, ["user_id", *names], ([id_, *row] for id_, row in zip(data.users.ids, cells, strict=True)))
         if not names:
             log.info("The model has no scale: none did better than the mean in cross-validation.")
         elif unscored := int(np.isnan(values).all(axis=1).sum()):
-            log.info(
-                "No scores for %s users: too little text in the model's language, or not profiled.", unscored
-            )
+            log.info("No scores for %s users: too little text in the model's language, or not profiled.", unscored)
 
 
 @contextmanager

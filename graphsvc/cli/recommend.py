@@ -20,9 +20,7 @@ if TYPE_CHECKING:
     help="Rank only the posts in this file's post_id column.",
 )
 @click.option("--model", type=click.Choice(MODEL_NAMES), help="Instead of the one that serves.")
-def recommend(
-    user: str | None, everyone: bool, k: int, out: str, among: Path | None, model: str | None
-) -> None:
+def recommend(user: str | None, everyone: bool, k: int, out: str, among: Path | None, model: str | None) -> None:
     """Print recommended posts: user_id,post_id,rank,score."""
     require_one_choice(user, everyone)
     from graphsvc.domain.feed import FeedOptions

@@ -14,12 +14,8 @@ FILE = click.Path(dir_okay=False, allow_dash=True)
 @click.option("--brand", metavar="ID", help="The brand to describe.  [default: an overview of the largest]")
 @click.option("--against", metavar="ID", help="A competitor as the baseline.  [default: everyone]")
 @click.option("--post", metavar="ID", help="Add this post's likeliest audience.")
-@click.option(
-    "--draft", metavar="TEXT", multiple=True, help="Add a draft's likeliest audience; two are compared."
-)
-@click.option(
-    "--out", type=FILE, default="report.html", help="The page; or only CSV, if the name ends in .csv."
-)
+@click.option("--draft", metavar="TEXT", multiple=True, help="Add a draft's likeliest audience; two are compared.")
+@click.option("--out", type=FILE, default="report.html", help="The page; or only CSV, if the name ends in .csv.")
 @click.option("--csv", "csv_file", type=FILE, help="Also write the figures as CSV.")
 def report(
     brand: str | None,

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import scipy.sparse as sp
 
-Sparse = sp.csr_array
+Sparse: TypeAlias = sp.csr_array
 BLOCK_CELLS = 2**22
 
 

@@ -43,9 +43,7 @@ class Settings:
         env = {name: value for name, value in environ.items() if value.strip()}
         sentence_model = env.get("GRAPHSVC_SENTENCE_MODEL", cls.sentence_model)
         return cls(
-            home=Path(env.get("GRAPHSVC_HOME", platformdirs.user_data_dir("graphsvc")))
-            .expanduser()
-            .resolve(),
+            home=Path(env.get("GRAPHSVC_HOME", platformdirs.user_data_dir("graphsvc"))).expanduser().resolve(),
             neo4j=_connection(env),
             snapshots=env.get("GRAPHSVC_SNAPSHOTS"),
             api_key=env.get("GRAPHSVC_API_KEY"),

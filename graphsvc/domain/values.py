@@ -25,12 +25,8 @@ YEARS = re.compile(r"\s*(?:years?|yrs?|y/?o|y)\b(?: old)?")
 AGE_NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:e[+-]?\d+)?")
 CLOSED_BAND = re.compile(r"(\d{1,3})\s*(?:[-–—~_]|to|\.\.)\s*(\d{1,3})")
 DECADE = re.compile(r"(\d0)'?s")
-BAND_ABOVE = re.compile(
-    r"(?:>=?|≥|over|above)\s*(\d{1,3})|(\d{1,3})\s*(?:\+|-|(?:and|or) (?:over|older|above|up))"
-)
-BAND_BELOW = re.compile(
-    r"(?:<=?|≤|under|below)\s*(\d\d)|(\d\d) (?:and|or) (?:under|younger|below)|-(\d[479])"
-)
+BAND_ABOVE = re.compile(r"(?:>=?|≥|over|above)\s*(\d{1,3})|(\d{1,3})\s*(?:\+|-|(?:and|or) (?:over|older|above|up))")
+BAND_BELOW = re.compile(r"(?:<=?|≤|under|below)\s*(\d\d)|(\d\d) (?:and|or) (?:under|younger|below)|-(\d[479])")
 
 
 class Age(NamedTuple):

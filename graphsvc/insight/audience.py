@@ -8,9 +8,7 @@ from graphsvc.insight.statistics import FALSE_DISCOVERY_RATE, MIN_GROUP, Compari
 from graphsvc.personality.scores import SCALES
 
 
-def profile_audience(
-    people: Population, audience: np.ndarray, baseline: np.ndarray, interests: int
-) -> AudienceProfile:
+def profile_audience(people: Population, audience: np.ndarray, baseline: np.ndarray, interests: int) -> AudienceProfile:
     """`audience` and `baseline` mark users, and may overlap. Interests are labelled with their ids."""
     size, baseline_size = shown(audience.sum()), shown(baseline.sum())
     if size is None or baseline_size is None:
@@ -18,9 +16,7 @@ def profile_audience(
         note = f"The {small} has fewer than {MIN_GROUP} people who may be profiled: too few to describe."
         return AudienceProfile(size, baseline_size, notes=[note])
     traits = _Traits(people, audience, baseline)
-    facets = [
-        _Segments(facet, audience, baseline) for facet in (people.ages, people.genders, people.interests)
-    ]
+    facets = [_Segments(facet, audience, baseline) for facet in (people.ages, people.genders, people.interests)]
     parts: list[_Traits | _Segments] = [traits, *facets]
     trait_q, *facet_q = correct_together([part.estimate.p for part in parts], [part.tested for part in parts])
     columns = [facets[0].visible, facets[1].visible, facets[2].most_distinctive(interests)]
@@ -68,9 +64,7 @@ class _Segments:
         self._groups = groups = Comparison(facet.members, audience & facet.known, baseline & facet.known)
         self.estimate = groups.lift()
         # Hidden segments count as tests too: hiding them depends on the outcome.
-        self.tested = (groups.first.total + groups.second.total >= MIN_GROUP) & (
-            groups.second.users >= MIN_GROUP
-        )
+        self.tested = (groups.first.total + groups.second.total >= MIN_GROUP) & (groups.second.users >= MIN_GROUP)
         self.visible = np.flatnonzero(self.tested & (groups.first.total >= MIN_GROUP))
 
     def most_distinctive(self, count: int) -> np.ndarray:

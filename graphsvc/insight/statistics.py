@@ -82,15 +82,11 @@ class Comparison:
         totals = np.array([first.total, second.total]) + 2 * half * users / users.sum(axis=0)
         log = np.log(totals[0] / users[0]) - np.log(totals[1] / users[1])
         # Seeing nobody with the measure among one group's own users does not make the lift certain.
-        unseen = np.array(
-            [(own.users > 0) & (own.total == 0) for own in (self._only_first, self._only_second)]
-        )
+        unseen = np.array([(own.users > 0) & (own.total == 0) for own in (self._only_first, self._only_second)])
         doubt = np.minimum(unseen * (typical / totals) ** 2, 2).sum(axis=0)
         error = np.sqrt(self._error(1 / totals[0], 1 / totals[1]) ** 2 + doubt)
         low, high = np.exp(log - Z95 * error), np.exp(log + Z95 * error)
-        return Estimate(
-            np.exp(log), low, high, np.where(empty, self._deviance_p(), self._p_value(log, error))
-        )
+        return Estimate(np.exp(log), low, high, np.where(empty, self._deviance_p(), self._p_value(log, error)))
 
     def _error(self, first_weight: np.ndarray, second_weight: np.ndarray) -> np.ndarray:
         """The standard error of a contrast that gives these weights to distances from each group's mean."""

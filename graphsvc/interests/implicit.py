@@ -43,9 +43,7 @@ class Expander:
     signals: Signals
     combiner: Combiner
 
-    def suggest(
-        self, audience: Audience, panel: Panel, barred: np.ndarray, k: int
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def suggest(self, audience: Audience, panel: Panel, barred: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
         """(people, at most k) rows of `signals.topics` and scores on 0 to 1, best first, padded with -inf.
 
         `barred` is (people, topics). Someone with no interests is scored by their profile alone.
@@ -60,6 +58,4 @@ class Expander:
             scores[cold] = np.take_along_axis(likely, best[cold], axis=1)
         order = top_k(scores, k)
         scores = np.take_along_axis(scores, order, axis=1)
-        return np.take_along_axis(best, order, axis=1), np.where(
-            np.isfinite(scores), scores.clip(0, 1), scores
-        )
+        return np.take_along_axis(best, order, axis=1), np.where(np.isfinite(scores), scores.clip(0, 1), scores)

@@ -32,9 +32,7 @@ def _pattern(setting: str | None) -> re.Pattern[str] | None:
     listed = {topic_id(entry) for line in text.splitlines() for entry in line.partition("#")[0].split(",")}
     whole = "|".join(re.escape(entry) for entry in sorted(listed) if entry and "*" not in entry)
     starts = "|".join(re.escape(entry[:-1]) for entry in sorted(listed) if re.fullmatch(r"[^*]+\*", entry))
-    parts = "|".join(
-        re.escape(entry[1:].rstrip("*")) for entry in sorted(listed) if re.match(r"\*[^*]", entry)
-    )
+    parts = "|".join(re.escape(entry[1:].rstrip("*")) for entry in sorted(listed) if re.match(r"\*[^*]", entry))
     return re.compile(rf"(?<!\w)(?:(?:{whole})(?:e?s)?(?!\w)|{starts})|{parts}")
 
 

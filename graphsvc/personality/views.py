@@ -52,16 +52,12 @@ def read_views(timelines: Sequence[Sequence[str]]) -> Views:
     words = [_word_codes(tokens(text)) for text in texts]
     characters = [_code_points(text) for text in texts]
     # Where a character is a syllable or a word, runs of more than three are too rare to learn from.
-    letters = (
-        _code_points((text if text.isascii() else UNSPACED_RUN.sub("_", text)).lower()) for text in texts
-    )
+    letters = (_code_points((text if text.isascii() else UNSPACED_RUN.sub("_", text)).lower()) for text in texts)
     lexicon, classes = _style_groups()
     return Views(
         np.array([len(codes) for codes in words]),
         _counted(_runs(codes, 1, 2) for codes in words),
-        _counted(
-            [*_runs(short, 1, 3), *_runs(long, 4, 5)] for short, long in zip(characters, letters, strict=True)
-        ),
+        _counted([*_runs(short, 1, 3), *_runs(long, 4, 5)] for short, long in zip(characters, letters, strict=True)),
         np.hstack([lexicon.counts(words), classes.counts(characters)]),
     )
 

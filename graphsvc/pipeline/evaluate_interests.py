@@ -59,18 +59,14 @@ def _mined_table(data: Dataset, labels: Sparse, source: str, settings: Settings,
     mined, _ = mine_users(draft, topics, sensitive)
     users = np.flatnonzero((np.diff(labels.indptr) > 0) & (np.diff(mined.indptr) > 0))
     if not len(users):
-        return Table(
-            title, columns, [], "No user has both mined interests and declared interests or tagged posts."
-        )
+        return Table(title, columns, [], "No user has both mined interests and declared interests or tagged posts.")
     mentions = (data.authored + data.liked)[users] @ topics.evidence
     methods = {
         "Mined": mined[users],
         "Most mentioned topics": entries(mentions, ~sensitive[mentions.indices]),
     }
     truth = topics.widened(labels)[users]
-    rows: list[list] = [
-        [name, *label_measures(keep_top(found, NAMED), truth)] for name, found in methods.items()
-    ]
+    rows: list[list] = [[name, *label_measures(keep_top(found, NAMED), truth)] for name, found in methods.items()]
     note = f"The top {NAMED} of {len(users):,} users, mined from text alone, against {source}."
     return Table(title, columns, rows, note)
 
@@ -116,14 +112,10 @@ class _Trial:
             return ["Implicit interests", None, None]
         expander = self._parts["topics/expander"]
         topics = expander.signals.topics
-        panel = Panel(
-            expander.signals.space, self._users.take(np.flatnonzero(self._parts["users/panel"])), topics
-        )
+        panel = Panel(expander.signals.space, self._users.take(np.flatnonzero(self._parts["users/panel"])), topics)
         found = []
         for rows in np.array_split(self._tested, len(self._tested) // 200 + 1):
-            best, _ = expander.suggest(
-                self._users.take(rows), panel, np.zeros((len(rows), len(topics)), bool), 10
-            )
+            best, _ = expander.suggest(self._users.take(rows), panel, np.zeros((len(rows), len(topics)), bool), 10)
             found.append(topics[best])
         return self._row("Implicit interests", np.concatenate(found))
 
@@ -131,9 +123,7 @@ class _Trial:
         users, tested = self._users, self._tested
         people = Space.fit(users.profiles, users.interests).people(users.profiles, users.interests, measure)
         rows, scores = Index.of(people, measure).nearest(people.take(tested), tested, VOTERS)
-        votes = links(
-            np.arange(len(tested)).repeat(VOTERS), rows.ravel(), (len(tested), len(people)), scores.ravel()
-        )
+        votes = links(np.arange(len(tested)).repeat(VOTERS), rows.ravel(), (len(tested), len(people)), scores.ravel())
         return self._row(name, self._voted(votes)) if votes.nnz else [name, None, None]
 
     def _voted(self, votes: Sparse) -> np.ndarray:

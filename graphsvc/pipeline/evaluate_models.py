@@ -38,9 +38,7 @@ def model_table(trial: Trial, names: Sequence[str]) -> Table:
 
 
 def accuracy_columns(metrics: Sequence[str]) -> list[str]:
-    return [
-        column for name in metrics for column in ([name, f"{name} ±"] if name in WITH_INTERVAL else [name])
-    ]
+    return [column for name in metrics for column in ([name, f"{name} ±"] if name in WITH_INTERVAL else [name])]
 
 
 def accuracy_cells(measures: Measures, metrics: Sequence[str]) -> list[float | None]:

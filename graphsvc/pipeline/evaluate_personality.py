@@ -46,13 +46,9 @@ def personality_table(trial: Trial) -> Table:
             notes.append("Rows with Posts are n/a: users have no posts of their own.")
         if has_personality:
             shuffled = shuffled_personality(trial.evidence, np.random.default_rng(trial.seed))
-            control = trial.run(
-                "persic, shuffled personality", partial(train_persic, views=fullest), shuffled
-            )
+            control = trial.run("persic, shuffled personality", partial(train_persic, views=fullest), shuffled)
             measured[_label(fullest).replace("Pers", "shuffled Pers")] = control
-            notes.append(
-                verdict(_run(trial, fullest), _run(trial, replace(fullest, personality=False)), control)
-            )
+            notes.append(verdict(_run(trial, fullest), _run(trial, replace(fullest, personality=False)), control))
         else:
             notes.append(f"Rows with Pers are n/a: {NO_PERSONALITY}.")
     else:

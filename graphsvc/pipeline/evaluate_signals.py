@@ -25,14 +25,10 @@ def signal_table(trial: Trial) -> Table:
     for signal in SIGNALS:
         rest = without(signal)
         change = rest.lead_over(whole)
-        effect = (
-            "helps" if whole.lead_over(rest).is_positive else "hurts" if change.is_positive else "unclear"
-        )
-        rows.append(
-            [f"without {signal}", rest.estimate(HEADLINE).mean, change.mean, finite(change.margin), effect]
-        )
+        effect = "helps" if whole.lead_over(rest).is_positive else "hurts" if change.is_positive else "unclear"
+        rows.append([f"without {signal}", rest.estimate(HEADLINE).mean, change.mean, finite(change.margin), effect])
     note = (
-        f"{trial.describe()} The blend is fitted again for each row; ± is the paired 95% interval over users. "
+        f"{trial.describe()} Each row is fitted again; ± is the paired 95% interval over users. "
         "Signals overlap, so one that others can stand in for shows little change."
     )
     return Table(title, columns, rows, note)

@@ -39,9 +39,7 @@ class Head:
     def rerank(self, features: np.ndarray) -> np.ndarray:
         inputs = self.scaling(features.reshape(-1, len(FEATURES)))
         hidden = self.hidden(inputs)
-        return (inputs @ self.linear + np.maximum(hidden, 0, out=hidden) @ self.out).reshape(
-            features.shape[:-1]
-        )
+        return (inputs @ self.linear + np.maximum(hidden, 0, out=hidden) @ self.out).reshape(features.shape[:-1])
 
 
 @dataclass(frozen=True)

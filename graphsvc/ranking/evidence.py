@@ -29,9 +29,7 @@ AUTHOR_LIKES = 200
 class Replies:
     words: Sparse  # (likes, terms): what the user wrote in reply to the liked post
     present: np.ndarray  # (likes,)
-    other_text: (
-        TextFeatures  # for each user, of all else that they wrote and the timeline posts that they liked
-    )
+    other_text: TextFeatures  # for each user, of all else that they wrote and the timeline posts that they liked
     other_writing: np.ndarray  # its weight
 
 

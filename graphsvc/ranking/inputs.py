@@ -28,9 +28,7 @@ class Profiles:
     """What is known of users apart from their likes of candidates."""
 
     words: Sparse  # tf-idf of all that they wrote
-    lsa: (
-        np.ndarray
-    )  # this and the lexicon leave out replies to liked posts, which would give those likes away
+    lsa: np.ndarray  # this and the lexicon leave out replies to liked posts, which would give those likes away
     lexicon: np.ndarray
     image: np.ndarray
     stated: np.ndarray  # see `stated_block`

@@ -13,9 +13,7 @@ def content_likeness(items: Items, posts: np.ndarray, others: np.ndarray | slice
     cosines = [(items.words[others] @ items.words[posts].T).T.toarray()]
     cosines += [block[posts] @ block[others].T for block in (items.meaning, items.image) if block.shape[1]]
     brand = items.brand[posts, None]
-    return (1 - SAME_BRAND) * np.mean(cosines, axis=0) + SAME_BRAND * (
-        (brand >= 0) & (brand == items.brand[others])
-    )
+    return (1 - SAME_BRAND) * np.mean(cosines, axis=0) + SAME_BRAND * ((brand >= 0) & (brand == items.brand[others]))
 
 
 def audience_likeness(liked: Sparse, post: int, posts: int) -> np.ndarray:

@@ -42,9 +42,7 @@ def explain(scorer: Scorer, person: People, allowed: np.ndarray, posts: np.ndarr
         for name in sorted(gains, key=gains.__getitem__, reverse=True)[:MOST_REASONS]:
             if gains[name] >= MIN_SHARE * total:
                 pull = affinities[name][:, post] if name in affinities else np.zeros(1)
-                found.append(
-                    Cause(name, gains[name] / total, int(likes[pull.argmax()]) if pull.max() > 0 else None)
-                )
+                found.append(Cause(name, gains[name] / total, int(likes[pull.argmax()]) if pull.max() > 0 else None))
         causes.append(found)
     return causes
 

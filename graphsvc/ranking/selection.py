@@ -20,9 +20,7 @@ def capped(order: np.ndarray, brand: np.ndarray, cap: int, count: int) -> np.nda
     return np.array(chosen, int)
 
 
-def varied(
-    pool: np.ndarray, scores: np.ndarray, likeness: np.ndarray, diversity: float, count: int
-) -> np.ndarray:
+def varied(pool: np.ndarray, scores: np.ndarray, likeness: np.ndarray, diversity: float, count: int) -> np.ndarray:
     """Maximal marginal relevance. `scores` and the square `likeness` follow `pool`."""
     relevance = (scores - scores.min()) / max(np.ptp(scores), 1e-9)
     chosen, overlap = [0], likeness[0]

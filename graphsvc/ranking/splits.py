@@ -81,9 +81,7 @@ def is_timed(likes: Likes) -> bool:
     return bool((np.diff(np.quantile(times, np.linspace(0.5, 1, 6))) > 0).all())
 
 
-def validation_folds(
-    likes: Likes, created_at: np.ndarray, rng: np.random.Generator, count: int
-) -> Iterator[Split]:
+def validation_folds(likes: Likes, created_at: np.ndarray, rng: np.random.Generator, count: int) -> Iterator[Split]:
     """The latest periods if likes have times. Otherwise disjoint draws of likes, new posts and new users."""
     if is_timed(likes):
         for fold in range(count):

@@ -24,9 +24,7 @@ class Tastes(NamedTuple):
     embed: Callable[[Items], np.ndarray]
 
 
-def audience_scores(
-    catalogue: Catalogue, post_id: str | None, text: str | None, brand_id: str | None
-) -> np.ndarray:
+def audience_scores(catalogue: Catalogue, post_id: str | None, text: str | None, brand_id: str | None) -> np.ndarray:
     snapshot = catalogue.snapshot
     kept = snapshot.derived(_kept_tastes)
     if not kept:
@@ -34,22 +32,14 @@ def audience_scores(
     tastes = kept[0]
     if post_id is None:
         facts = PostFacts(catalogue.brands.rows([brand_id]), np.array([np.nan]), np.array([-1]))
-        post = tastes.embed(
-            catalogue.describe(snapshot.derived(PostFeatures).encode([text or ""], [[]]), facts)
-        )
+        post = tastes.embed(catalogue.describe(snapshot.derived(PostFeatures).encode([text or ""], [[]]), facts))
     elif post_id in catalogue.row:
         scorer = catalogue.scorer("graph") if snapshot.has("models/graph") else None
         rows = np.array([catalogue.row[post_id]])
-        post = (
-            scorer.posts[rows]
-            if isinstance(scorer, TowerScorer)
-            else tastes.embed(take(catalogue.items, rows))
-        )
+        post = scorer.posts[rows] if isinstance(scorer, TowerScorer) else tastes.embed(take(catalogue.items, rows))
     else:
         raise NotFound(f"There is no candidate post {post_id!r}.")
-    return np.where(
-        snapshot.part("users/profiled", np.ndarray), tastes.users @ post[0] - tastes.level, -np.inf
-    )
+    return np.where(snapshot.part("users/profiled", np.ndarray), tastes.users @ post[0] - tastes.level, -np.inf)
 
 
 def _kept_tastes(snapshot: Snapshot) -> list[Tastes]:
@@ -62,15 +52,11 @@ def _tastes(catalogue: Catalogue) -> Tastes:
     liked = resized(catalogue.liked, (count, len(catalogue)))
     if not snapshot.has("models/graph"):
         own = profiles.lsa if profiles.lsa.shape[1] else 0
-        return Tastes(
-            unit_rows(unit_rows(liked @ catalogue.items.lsa) + own), np.zeros(count), lambda new: new.lsa
-        )
+        return Tastes(unit_rows(unit_rows(liked @ catalogue.items.lsa) + own), np.zeros(count), lambda new: new.lsa)
     towers = snapshot.part("models/graph", GraphTowers)
     scorer = towers.scorer(catalogue.items)
     nothing = Sparse(liked.shape, dtype=np.float32)
     users = scorer.users(People(np.arange(count), profiles, liked, nothing, nothing, np.full(count, np.inf)))
     sample = np.random.default_rng(0).permutation(len(catalogue))[:SAMPLED_POSTS]
-    level = [
-        logsumexp(users[rows] @ scorer.posts[sample].T, axis=1) for rows in row_blocks(count, SAMPLED_POSTS)
-    ]
+    level = [logsumexp(users[rows] @ scorer.posts[sample].T, axis=1) for rows in row_blocks(count, SAMPLED_POSTS)]
     return Tastes(users, np.concatenate(level), towers.content_vectors)

@@ -15,9 +15,7 @@ Row = tuple[str, str, int, str]
 USERS_A_QUERY = 1000
 
 
-def feed_rows(
-    runtime: Runtime, user_id: str | None, options: FeedOptions, version: str | None
-) -> Iterator[Row]:
+def feed_rows(runtime: Runtime, user_id: str | None, options: FeedOptions, version: str | None) -> Iterator[Row]:
     """`version` defaults to the published one, which is then kept to the end."""
     feeds, version = Feeds(runtime), version or runtime.published_version()
     if version is None:
@@ -25,18 +23,14 @@ def feed_rows(
     user_ids = [row[0] for row in paged(runtime.graph, "feed/user_ids")] if user_id is None else [user_id]
 
     def rows(batch: list[str]) -> list[Row]:
-        viewers = [
-            viewer or _stranger(feeds, id_) for id_, viewer in zip(batch, feeds.viewers(batch), strict=True)
-        ]
+        viewers = [viewer or _stranger(feeds, id_) for id_, viewer in zip(batch, feeds.viewers(batch), strict=True)]
         found: list[Row] = []
         for id_, page in zip(
             batch, feeds.pages([(v._replace(version=version), options) for v in viewers]), strict=True
         ):
             if isinstance(page, GraphsvcError):
                 raise page
-            found += [
-                (id_, post.id, rank, f"{score:.6g}") for rank, (post, score) in enumerate(page.items, 1)
-            ]
+            found += [(id_, post.id, rank, f"{score:.6g}") for rank, (post, score) in enumerate(page.items, 1)]
         return found
 
     for batch in chunked(user_ids, USERS_A_QUERY):

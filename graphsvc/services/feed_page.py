@@ -53,9 +53,7 @@ class FeedPage:
         self.strategy, self.has_next, self.model_version = strategy, has_next, request.viewer.version
 
     def cursor(self, place: int) -> str:
-        return cursors.extended(
-            self._request.options.after, self._stock.fingerprints[self._rows[: place + 1]]
-        )
+        return cursors.extended(self._request.options.after, self._stock.fingerprints[self._rows[: place + 1]])
 
     def reasons(self, place: int) -> list[Reason]:
         return self._reasons[place]
@@ -67,14 +65,10 @@ class FeedPage:
             return [[worded(stock, row, POPULAR, 1.0, None)] for row in self._rows]
         person, allowed = as_people(stock, [request.viewer]), _allowed(stock, [request])
         causes = explain(stock.scorer(request.options.model), person, allowed, np.array(self._rows))
-        return [
-            [worded(stock, row, *cause) for cause in own] for row, own in zip(self._rows, causes, strict=True)
-        ]
+        return [[worded(stock, row, *cause) for cause in own] for row, own in zip(self._rows, causes, strict=True)]
 
 
-def rank_pages(
-    stock: Catalogue | UnbuiltShelf, model: str | None, requests: Sequence[Request]
-) -> list[FeedPage]:
+def rank_pages(stock: Catalogue | UnbuiltShelf, model: str | None, requests: Sequence[Request]) -> list[FeedPage]:
     allowed, people = _allowed(stock, requests), None
     if isinstance(stock, Catalogue) and len(stock):
         people = as_people(stock, [request.viewer for request in requests])
@@ -87,9 +81,7 @@ def rank_pages(
             scores[place, np.isin(stock.fingerprints, request.served)] = -np.inf
     best = top_k(scores, max(request.options.first for request in requests) + 1)
     pages = []
-    for own, order, request, strategy in zip(
-        scores, best, requests, _strategies(requests, people), strict=True
-    ):
+    for own, order, request, strategy in zip(scores, best, requests, _strategies(requests, people), strict=True):
         order, count = order[own[order] > -np.inf], request.options.first
         room = np.inf if request.served is None else cursors.MAX_DEPTH - len(request.served)
         count = int(min(count, room))
@@ -112,9 +104,7 @@ def _allowed(stock: Catalogue | UnbuiltShelf, requests: Sequence[Request]) -> np
     return allowed
 
 
-def _arranged(
-    stock: Catalogue | UnbuiltShelf, scores: np.ndarray, options: FeedOptions, count: int
-) -> np.ndarray:
+def _arranged(stock: Catalogue | UnbuiltShelf, scores: np.ndarray, options: FeedOptions, count: int) -> np.ndarray:
     pool = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > -np.inf)]
     size = count * selection.POOL if options.diversity else count
     pool = selection.capped(pool, stock.brand, options.max_per_brand or size, size)

@@ -69,9 +69,7 @@ class Feeds:
         scores = (scores + audience_likeness(catalogue.liked, row, len(catalogue))) / 2 * catalogue.live
         scores[row] = 0
         best = top_k(scores[None], first)[0]
-        return [
-            Recommendation(catalogue.card(post), float(scores[post])) for post in best if scores[post] > 0
-        ]
+        return [Recommendation(catalogue.card(post), float(scores[post])) for post in best if scores[post] > 0]
 
     def audience(
         self, post_id: str | None = None, draft_text: str | None = None, brand_id: str | None = None
@@ -93,10 +91,6 @@ class Feeds:
                 self._listing = self._listing.refreshed(self._runtime.graph)
             if version is None:
                 return UnbuiltShelf(self._listing, self._runtime.graph)
-            if (
-                not self._stocked
-                or self._stocked[0] != version
-                or self._stocked[1].listing is not self._listing
-            ):
+            if not self._stocked or self._stocked[0] != version or self._stocked[1].listing is not self._listing:
                 self._stocked = version, Catalogue(self._listing, self._runtime.snapshot(version))
             return self._stocked[1]

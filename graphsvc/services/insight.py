@@ -57,9 +57,7 @@ class Insight:
         posts = scope.concepts(set(ConceptKind) if kinds is None else kinds)
         study = ResponseStudy(scope.people.scores, scope.liked(brand_id), posts)
         answer = study.responses(concepts)
-        chosen = [
-            [scope.snapshot.posts[row] for row in rows] for rows in study.examples(answer.findings, examples)
-        ]
+        chosen = [[scope.snapshot.posts[row] for row in rows] for rows in study.examples(answer.findings, examples)]
         cards = self._cards({id_ for ids in chosen for id_ in ids})
         labels = self._topic_labels(concept.label for concept in answer.concepts)
 
@@ -107,9 +105,7 @@ class Insight:
     ) -> DraftComparison:
         scope = self._draft_scope(brand_id, size, interests)
         scores = [self._scores(scope, None, text, brand_id) for text in (first_text, second_text)]
-        (first, in_first), (second, in_second) = (
-            self._likeliest(scope, own, size, interests) for own in scores
-        )
+        (first, in_first), (second, in_second) = (self._likeliest(scope, own, size, interests) for own in scores)
         scored = np.isfinite(scores).all(axis=0)
         leads = np.sign(scores[0][scored] - scores[1][scored])
         prefer_first = float(leads.mean() + 1) / 2 if len(leads) else 0.5
@@ -125,9 +121,7 @@ class Insight:
             raise NotFound(f"There is no brand {brand_id!r}: check the id, or leave it out.")
         return scope
 
-    def _scores(
-        self, scope: Scope, post_id: str | None, text: str | None, brand_id: str | None
-    ) -> np.ndarray:
+    def _scores(self, scope: Scope, post_id: str | None, text: str | None, brand_id: str | None) -> np.ndarray:
         if text is not None and not text.strip():
             raise BadInput("The draft is empty: give its text.")
         scores = self._feeds.audience(post_id=post_id, draft_text=text, brand_id=brand_id)
@@ -151,14 +145,10 @@ class Insight:
         profile = self._profile(scope, members, scope.users, interests)
         return LikelyAudience(ids, scores[rows].tolist(), profile), members
 
-    def _profile(
-        self, scope: Scope, audience: np.ndarray, baseline: np.ndarray, interests: int
-    ) -> AudienceProfile:
+    def _profile(self, scope: Scope, audience: np.ndarray, baseline: np.ndarray, interests: int) -> AudienceProfile:
         profile = profile_audience(scope.people, audience, baseline, interests)
         labels = self._topic_labels(segment.label for segment in profile.interests)
-        return replace(
-            profile, interests=[replace(row, label=labels[row.label]) for row in profile.interests]
-        )
+        return replace(profile, interests=[replace(row, label=labels[row.label]) for row in profile.interests])
 
     def _topic_labels(self, topic_ids: Iterable[str]) -> dict[str, str]:
         labels = {id_: id_ for id_ in topic_ids}

@@ -71,9 +71,7 @@ def _interests(snapshot: Snapshot) -> Facet:
     topics = snapshot.part("topics/ids", Vocabulary).ids
     every, mined = (ones(snapshot.part(f"users/{name}", Sparse)) for name in ("interests", "mined_interests"))
     own = Facet.of(topics, every - scale_rows(mined, snapshot.part("users/interests_from_likes", np.ndarray)))
-    caveat = (
-        "Most interests here are mined from likes, so they partly echo the posts that define an audience."
-    )
+    caveat = "Most interests here are mined from likes, so they partly echo the posts that define an audience."
     with_echoes = replace(Facet.of(topics, every), caveat=caveat)
     return own if 2 * own.known.sum() >= with_echoes.known.sum() else with_echoes
 

@@ -28,14 +28,10 @@ def write_interest_graph(graph: Graph, snapshot: Snapshot) -> None:
             graph.write(query, version=version, weights=edges.data.tolist(), **columns)
 
     people = model.space.people(model.users.profiles, model.users.interests, model.measure)
-    for rows, edges, columns in _batches(
-        snapshot.part("users/similar", Sparse), snapshot.users, snapshot.users
-    ):
+    for rows, edges, columns in _batches(snapshot.part("users/similar", Sparse), snapshot.users, snapshot.users):
         parts = pair_parts(people.take(rows[entry_rows(edges)]), people.take(edges.indices))
         named = dict(zip(("personality", "demographics", "topics"), map(plain, parts.T), strict=True))
-        graph.write(
-            "similar/write", version=version, weights=plain(combine(parts, model.measure)), **named, **columns
-        )
+        graph.write("similar/write", version=version, weights=plain(combine(parts, model.measure)), **named, **columns)
 
 
 def sweep_interest_graph(graph: Graph, version: str) -> None:

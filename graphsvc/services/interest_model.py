@@ -53,9 +53,7 @@ class InterestModel:
     @cached_property
     def users(self) -> Audience:
         interests = self.snapshot.part("users/interests", Sparse)
-        return Audience(
-            self.snapshot.part("users/profiles", Profiles), interests, np.arange(len(self.present))
-        )
+        return Audience(self.snapshot.part("users/profiles", Profiles), interests, np.arange(len(self.present)))
 
     @cached_property
     def panel(self) -> Panel:

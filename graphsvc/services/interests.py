@@ -17,9 +17,7 @@ BATCH, SCORED_TOGETHER = 2000, 125
 
 def interests(runtime: Runtime, people: Sequence[Who], first: int = 10) -> list[list[Interest] | None]:
     """Declared and mined interests, strongest first. None for an unknown user."""
-    return [
-        list(subject.interests[:first]) if subject else None for subject in read_subjects(runtime, people)[1]
-    ]
+    return [list(subject.interests[:first]) if subject else None for subject in read_subjects(runtime, people)[1]]
 
 
 def implicit_interests(
@@ -62,7 +60,5 @@ def _expand(
                 reasons = expander.signals.reasons(own.indices[held], own.data[held], found)
             yield [
                 ImplicitInterest(model.card(row), score, [model.card(int(topics[each])) for each in because])
-                for row, score, because in zip(
-                    topics[found].tolist(), scores[n, kept].tolist(), reasons, strict=True
-                )
+                for row, score, because in zip(topics[found].tolist(), scores[n, kept].tolist(), reasons, strict=True)
             ]

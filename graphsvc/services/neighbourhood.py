@@ -34,9 +34,7 @@ def neighbourhood(
     With neither, an overview around the best connected nodes. None if a start is unknown or may not be shown.
     """
     if not (1 <= depth <= MAX_DEPTH and 1 <= limit <= MAX_NODES):
-        raise BadInput(
-            f"Give a depth of 1 to {MAX_DEPTH} and a limit of 1 to {MAX_NODES}, not {depth} and {limit}."
-        )
+        raise BadInput(f"Give a depth of 1 to {MAX_DEPTH} and a limit of 1 to {MAX_NODES}, not {depth} and {limit}.")
     starts = [("user", user_id)] if user_id is not None else []
     starts += [("topic", normalised(topic_id))] if topic_id is not None else []
     walk = _Walk(runtime, kind)
@@ -75,16 +73,10 @@ class _Walk:
     def among(self, depths: dict[Key, int]) -> tuple[list[Node], list[Edge]]:
         answer = self._read("interests/graph_among", list(depths))[0]
         rows = {(kind, id_): (label, links) for kind, id_, label, links in answer["nodes"]}
-        nodes = {
-            key: self._node(answer["version"], key, rows[key][0], at)
-            for key, at in depths.items()
-            if key in rows
-        }
+        nodes = {key: self._node(answer["version"], key, rows[key][0], at) for key, at in depths.items() if key in rows}
         edges = {}
         for key, node in nodes.items():
-            for kind, id_, type_, weight, origin in sorted(
-                rows[key][1], key=lambda link: link[4] == "declared"
-            ):
+            for kind, id_, type_, weight, origin in sorted(rows[key][1], key=lambda link: link[4] == "declared"):
                 if (other := nodes.get((kind, id_))) and self._shown(id_, origin):
                     edges[frozenset((key, (kind, id_)))] = Edge(node.key, other.key, type_, weight)
         return list(nodes.values()), list(edges.values())
@@ -105,11 +97,7 @@ def _seeds(runtime: Runtime, kind: GraphKind, limit: int) -> list[Key]:
     """The users who are most often someone's neighbour, and the commonest topics of each cluster."""
     count, version = -(-limit // NODES_PER_SEED), runtime.published_version()
     if version is None:
-        return (
-            []
-            if kind is GraphKind.USER_USER
-            else [("topic", card.id) for card in search_topics(runtime, "", count)]
-        )
+        return [] if kind is GraphKind.USER_USER else [("topic", card.id) for card in search_topics(runtime, "", count)]
     model = interest_model(runtime, version)
     chosen = np.bincount(model.snapshot.part("users/similar", Sparse).indices)
     hubs = np.argsort(-chosen, kind="stable")[: min(count, np.count_nonzero(chosen))]

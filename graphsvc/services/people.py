@@ -23,9 +23,7 @@ def save_user(
         [user] = transaction.run("people/save", id=user_id, properties=dict(properties))
         require_not_erased(transaction, user_id)  # under the user's lock, which an erasure also takes
         if interests is not None:
-            transaction.run(
-                "people/declare_interests", id=user_id, topicIds=declare_topics(transaction, interests)
-            )
+            transaction.run("people/declare_interests", id=user_id, topicIds=declare_topics(transaction, interests))
         if not user["profiled"]:
             transaction.run("people/clear_derived", ids=[user_id])
         return user["profiled"]

@@ -53,10 +53,7 @@ def gather_report(
         if profile := insight.brand_audience(id_, competitor_id, INTERESTS):
             sections.append(Section(f"Who likes {names[id_]}", baseline, profile))
     pictured = {
-        post.id
-        for cell in responses.findings
-        if cell.concept.kind is ConceptKind.IMAGE
-        for post in cell.examples
+        post.id for cell in responses.findings if cell.concept.kind is ConceptKind.IMAGE for post in cell.examples
     }
     images = {row["id"]: row["image"] for row in runtime.graph.read("insight/posts", ids=list(pictured))}
     title = "All brands" if brand_id is None else names[brand_id]
@@ -72,9 +69,7 @@ def _post_sections(runtime: Runtime, insight: Insight, post_id: str | None) -> l
     )
     if likely is None or not posts:
         raise NotFound(f"There is no candidate post {post_id!r}: give a post_id as it was loaded.")
-    return [
-        Section(f"Likeliest audience of post {post_id}", "everyone", likely.profile, posts[0]["text"] or "")
-    ]
+    return [Section(f"Likeliest audience of post {post_id}", "everyone", likely.profile, posts[0]["text"] or "")]
 
 
 def _draft_sections(insight: Insight, drafts: Sequence[str], brand_id: str | None) -> list[Section]:

@@ -32,16 +32,12 @@ def similar_users(
         audience = audience_of(model, asking)
         stored = _stored_will_do(model, audience, asking, first) & (measure == model.measure)
         if len(rest := np.flatnonzero(~stored)):
-            for n, others in zip(
-                rest, _search(runtime, model, audience.take(rest), first, measure), strict=True
-            ):
+            for n, others in zip(rest, _search(runtime, model, audience.take(rest), first, measure), strict=True):
                 found[n] = others
     return for_each(subjects, iter(found))
 
 
-def compare_users(
-    runtime: Runtime, user_id: str, other_id: str, measure: Measure | None = None
-) -> Comparison | None:
+def compare_users(runtime: Runtime, user_id: str, other_id: str, measure: Measure | None = None) -> Comparison | None:
     """None if either is unknown; empty if either may not be profiled."""
     version, (one, other) = read_subjects(runtime, [user_id, other_id])
     if one is None or other is None:
@@ -68,9 +64,7 @@ def _stored_will_do(model: InterestModel, now: Audience, subjects: list[Subject]
         return np.zeros(len(rows), bool)
     then = model.users.take(rows)
     before, after = (np.column_stack([each.profiles.age, each.profiles.traits]) for each in (then, now))
-    same = np.isclose(before, after, equal_nan=True).all(axis=1) & np.equal(
-        then.profiles.gender, now.profiles.gender
-    )
+    same = np.isclose(before, after, equal_nan=True).all(axis=1) & np.equal(then.profiles.gender, now.profiles.gender)
     same &= abs(then.interests - now.interests).sum(axis=1) < 1e-4
     starts = snapshot.part("users/similar", Sparse).indptr
     built, left = starts[rows + 1] - starts[rows], np.array([len(subject.neighbours) for subject in subjects])
@@ -95,8 +89,6 @@ def _search(
     owners, others = np.nonzero(usable)[0], rows[usable]
     parts = pair_parts(seekers.take(owners), population.take(others))
     found: list[list[SimilarUser]] = [[] for _ in rows]
-    for owner, other, *values in zip(
-        owners, others, plain(combine(parts, measure)), *map(plain, parts.T), strict=True
-    ):
+    for owner, other, *values in zip(owners, others, plain(combine(parts, measure)), *map(plain, parts.T), strict=True):
         found[owner].append(SimilarUser(ids[other], *values))
     return [sorted(each, key=lambda other: (-other.score, other.user_id))[:first] for each in found]

@@ -39,12 +39,8 @@ def read_subjects(
     ids = list({who for who in people if isinstance(who, str)})
     answer = runtime.graph.read("interests/people", ids=ids, neighbours=neighbours)[0]
     version = answer["version"]
-    users = {
-        row[0]: _user(runtime, version, *row) if row[1:] else Subject(row[0]) for row in answer["people"]
-    }
-    return version, [
-        users.get(who) if isinstance(who, str) else _newcomer(runtime, version, who) for who in people
-    ]
+    users = {row[0]: _user(runtime, version, *row) if row[1:] else Subject(row[0]) for row in answer["people"]}
+    return version, [users.get(who) if isinstance(who, str) else _newcomer(runtime, version, who) for who in people]
 
 
 def for_each(subjects: Sequence[Subject | None], answers: Iterator[list[T]]) -> list[list[T] | None]:
@@ -80,9 +76,7 @@ def profile_interests(model: InterestModel, profile: Profile, sensitive: str | N
     found = [Interest(card, 1.0, "declared") for card in cards]
     if text := "\n".join([*(named[id_] for id_, row in rows.items() if row < 0), profile.text]).strip():
         evidence = model.miner.matcher.evidence([text])
-        mined = model.miner.weigh(
-            entries(evidence, ~model.sensitive(sensitive)[evidence.indices]), USER_TOPICS
-        )
+        mined = model.miner.weigh(entries(evidence, ~model.sensitive(sensitive)[evidence.indices]), USER_TOPICS)
         found += [
             Interest(model.card(row), weight, "mined")
             for row, weight in zip(mined.indices.tolist(), mined.data.tolist(), strict=True)
@@ -114,9 +108,7 @@ def _user(
         for topic, label, weight, origin in edges
         if origin == "declared" or not is_sensitive(topic, runtime.settings.sensitive_topics)
     ]
-    similar = sorted(
-        (SimilarUser(*row) for row in neighbours), key=lambda other: (-other.score, other.user_id)
-    )
+    similar = sorted((SimilarUser(*row) for row in neighbours), key=lambda other: (-other.score, other.user_id))
     return Subject(id_, True, Profile(age, gender, tuple(traits), mbti), _ranked(interests), similar)
 
 

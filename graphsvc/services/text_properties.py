@@ -12,9 +12,7 @@ BATCH = 1000
 TERMS = 20
 
 
-def write_text_properties(
-    graph: Graph, kind: str, ids: Vocabulary, text: TextFeatures, terms: Vocabulary
-) -> None:
+def write_text_properties(graph: Graph, kind: str, ids: Vocabulary, text: TextFeatures, terms: Vocabulary) -> None:
     """`kind` is `users` or `posts`. Of tf-idf, a node gets its strongest terms and their weights."""
     rows = np.flatnonzero(np.diff(text.words.indptr)).tolist()
     if kind == "users":

@@ -49,9 +49,7 @@ def similar_topics(runtime: Runtime, topic: str, first: int = 10) -> list[Scored
     return _best(model, similar.indices, similar.data, first)
 
 
-def search_clusters(
-    runtime: Runtime, search: str = "", first: int = 20, offset: int = 0
-) -> list[ClusterCard]:
+def search_clusters(runtime: Runtime, search: str = "", first: int = 20, offset: int = 0) -> list[ClusterCard]:
     """Clusters with a topic that contains `search`, the most popular first."""
     model, wanted = _published(runtime), topic_id(search)
     if model is None:
@@ -85,9 +83,7 @@ def cluster_expansion(runtime: Runtime, cluster_id: str, first: int = 10) -> lis
     return _best(model, model.graph.placed[outside], cosines[outside], first)
 
 
-def post_topics(
-    snapshot: Snapshot, texts: Sequence[str], tag_ids_per_post: Sequence[Sequence[str]]
-) -> Sparse:
+def post_topics(snapshot: Snapshot, texts: Sequence[str], tag_ids_per_post: Sequence[Sequence[str]]) -> Sparse:
     """(posts, topics), as the build would have given these posts."""
     model = snapshot.derived(InterestModel)
     known = [sorted({model.topics.row(id_) for id_ in ids} - {UNKNOWN}) for ids in tag_ids_per_post]

@@ -63,9 +63,7 @@ def approximate_index(
     return index, probes, float(hits / real.sum()) if real.any() else 1.0
 
 
-def _cells(
-    people: People, rows: np.ndarray, weights: np.ndarray, rng: np.random.Generator
-) -> list[np.ndarray]:
+def _cells(people: People, rows: np.ndarray, weights: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
     """Spherical k-means among people of one pattern, fitted on a sample."""
     count = len(rows) // CELL
     if count < 2:

@@ -95,9 +95,7 @@ def split(groups: Sequence[np.ndarray]) -> list[np.ndarray]:
     return [part for rows in groups if len(rows) for part in np.array_split(rows, -(-len(rows) // TILE))]
 
 
-def _merge(
-    rows: np.ndarray, best: np.ndarray, seekers: np.ndarray, members: np.ndarray, scores: np.ndarray
-) -> None:
+def _merge(rows: np.ndarray, best: np.ndarray, seekers: np.ndarray, members: np.ndarray, scores: np.ndarray) -> None:
     """Updates the running lists. After the first tiles few scores beat them, and only those are sorted."""
     k = rows.shape[1]
     hits = np.flatnonzero(scores > best[seekers, -1:])

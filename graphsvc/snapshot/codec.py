@@ -70,9 +70,7 @@ def _decode(kind: Any, tree: Any, arrays: Mapping[str, np.ndarray]) -> Any:
     kind = _narrow(kind, tree)
     if dataclasses.is_dataclass(kind) and isinstance(kind, type):
         hints = typing.get_type_hints(kind)
-        return kind(
-            **{key: _decode(hints[key], item, arrays) for key, item in tree.items() if key != "$type"}
-        )
+        return kind(**{key: _decode(hints[key], item, arrays) for key, item in tree.items() if key != "$type"})
     container, inner = typing.get_origin(kind), typing.get_args(kind)
     if container is dict:
         return {key: _decode(inner[1], item, arrays) for key, item in tree.items()}

@@ -69,9 +69,7 @@ class Versions:
                 with self._writing(manifest.version, f"{name}.npz") as file:
                     codec.dump(part, file)
             with self._writing(manifest.version, "manifest.json") as file:
-                file.write(
-                    orjson.dumps(asdict(manifest) | {"parts": sorted(parts)}, option=orjson.OPT_INDENT_2)
-                )
+                file.write(orjson.dumps(asdict(manifest) | {"parts": sorted(parts)}, option=orjson.OPT_INDENT_2))
         except BaseException:
             self.remove(manifest.version)
             raise

@@ -2,6 +2,8 @@
 
 import time
 
+from neo4j.exceptions import Neo4jError
+
 from graphsvc.domain.errors import DatabaseUnavailable, GraphsvcError
 from graphsvc.store.graph import Graph
 from graphsvc_cypher import migrations
@@ -25,12 +27,12 @@ def migrate(graph: Graph) -> None:
 
 
 def _apply(graph: Graph, statement: str) -> None:
-    """Two processes that change the schema at once can deadlock; the loser tries again."""
+    """Two processes that change the schema at once can deadlock or collide; the loser tries again."""
     for attempt in range(1, ATTEMPTS + 1):
         try:
             graph.run_text(statement)
             return
-        except DatabaseUnavailable:
+        except (DatabaseUnavailable, Neo4jError):
             if attempt == ATTEMPTS:
                 raise
             time.sleep(0.2 * attempt)

@@ -28,9 +28,7 @@ def export(graph: Graph, folder: Path) -> dict[str, int]:
     """Returns the rows of each table. Files appear only once all are whole; an empty table has none."""
     folder.mkdir(parents=True, exist_ok=True)
     if any(not path.name.startswith(".") for path in folder.iterdir()):
-        raise BadInput(
-            f"{folder} is not empty; name a new folder, so that no old table mixes with the export."
-        )
+        raise BadInput(f"{folder} is not empty; name a new folder, so that no old table mixes with the export.")
     with TemporaryDirectory(dir=folder, prefix=".export-") as draft:
         paths = {table: Path(draft, f"{table}.csv") for table in TABLES}
         with ExitStack() as stack:
@@ -106,6 +104,4 @@ def _is_plain(value: Any, cell: str) -> bool:
     if FORMULA.match(cell):
         return False
     texts = value if isinstance(value, list) else [value]
-    return all(
-        cells.text(one) == one and one not in cells.SHEET_ERRORS for one in texts if isinstance(one, str)
-    )
+    return all(cells.text(one) == one and one not in cells.SHEET_ERRORS for one in texts if isinstance(one, str))

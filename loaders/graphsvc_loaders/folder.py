@@ -101,11 +101,7 @@ class _Contents:
             for user, post, at, records in zip(*columns, strict=True):
                 deleted = records and all(record_hash(user, record) in self.erased for record in records)
                 unliked = self.unlikes.get(user, {})
-                if (
-                    not deleted
-                    and self._meet(user, post)
-                    and (post not in unliked or outlives(at, unliked[post]))
-                ):
+                if not deleted and self._meet(user, post) and (post not in unliked or outlives(at, unliked[post])):
                     likes[user][post] = latest(likes[user].get(post), at)
         return likes
 
@@ -131,9 +127,7 @@ def _seconds(micros: int | None) -> int | None:
     return None if micros is None else int(micros / MICROS)  # toward zero, as Neo4j rounds
 
 
-def _user_row(
-    id_: str, user: Row, likes: dict[str, int | None], interests: dict[str, float], min_age: int
-) -> UserRow:
+def _user_row(id_: str, user: Row, likes: dict[str, int | None], interests: dict[str, float], min_age: int) -> UserRow:
     age = user.get("age")
     if user.get("opted_out") or (age and age.low < min_age):
         return UserRow(id_, profiled=False)

@@ -35,9 +35,7 @@ def add_interests(draft: Draft, embedding: str = "combined") -> None:
     meanings = topic_meanings(draft, [topics.labels[row] for row in placed])
     vectors = embed_topics(topics, placed, meanings, embedding, draft.seed)
     graph = cluster_topics(topics.labels, placed, vectors, popularity, draft.seed)
-    log.info(
-        f"Topics: {len(graph.placed):,} in {len(graph.clusters)} clusters; {mined.nnz:,} mined interests."
-    )
+    log.info(f"Topics: {len(graph.placed):,} in {len(graph.clusters)} clusters; {mined.nnz:,} mined interests.")
     draft.parts |= {
         "topics/ids": topics.ids,
         "topics/stated": len(data.topics),

@@ -41,9 +41,7 @@ UNTRAINED = {
     "clusters": 0.05,
     "popularity": 0.05,
 }
-Examples = tuple[
-    np.ndarray, np.ndarray, np.ndarray
-]  # a shortlist's signals, what was allowed, what was hidden
+Examples = tuple[np.ndarray, np.ndarray, np.ndarray]  # a shortlist's signals, what was allowed, what was hidden
 
 
 def add_implicit_interests(draft: Draft, meanings: np.ndarray | None) -> None:
@@ -86,14 +84,10 @@ def fit_expander(
         seen = replace(users, interests=entries(users.interests, ~hidden))
         own, truth = seen.interests[:, topics], entries(users.interests, hidden)[tested][:, topics]
         regression = Regression(own, profile, kinship)
-        penalty = penalty or max(
-            PENALTIES, key=partial(_merit, regression, own[tested], profile[tested], truth)
-        )
+        penalty = penalty or max(PENALTIES, key=partial(_merit, regression, own[tested], profile[tested], truth))
         trial, panel = signals(regression, own, penalty), Panel(space, seen.take(members), topics)
         for block in row_blocks(len(tested), MAX_PANEL, CACHED_CELLS * 2):
-            best, allowed, values = trial.shortlist(
-                seen.take(tested[block]), panel, np.zeros(1, bool), SHORTLIST
-            )
+            best, allowed, values = trial.shortlist(seen.take(tested[block]), panel, np.zeros(1, bool), SHORTLIST)
             examples.append((values, allowed, np.take_along_axis(truth[block].toarray(), best, axis=1) > 0))
     own = users.interests[:, topics]
     final = signals(Regression(own, profile, kinship), own, penalty or PENALTIES[0])
@@ -138,9 +132,7 @@ def _fit_combiner(examples: list[Examples], seed: int) -> Combiner:
     )
     return max(
         (replace(both, network_share=share) for share in (0.0, 0.5, 1.0)),
-        key=lambda mix: mean_ndcg(
-            np.where(allowed[held_out], mix(values[held_out]), -np.inf), hits[held_out]
-        ),
+        key=lambda mix: mean_ndcg(np.where(allowed[held_out], mix(values[held_out]), -np.inf), hits[held_out]),
     )
 
 

@@ -35,9 +35,7 @@ class Regression:
     def maps(self, penalty: float) -> list[Linear]:
         """The direct map and the firm one."""
         width = self._width
-        ridge = self._gram + np.diag(
-            penalty + self._gram.diagonal() / 100
-        )  # the last term keeps it well posed
+        ridge = self._gram + np.diag(penalty + self._gram.diagonal() / 100)  # the last term keeps it well posed
         ridge[:width, :width] += penalty / 2 * self._kinship
         inverse = scipy.linalg.inv(ridge.astype(np.float32), assume_a="pos")
         weights = -inverse[:, :width] / inverse.diagonal()[:width]
@@ -50,9 +48,7 @@ class Regression:
 
         spread = np.sqrt(self._gram.diagonal() + penalty / 10)
         count = min(MAX_TASTES, 1 + self._width // 5)
-        directions, sizes, _ = randomized_svd(
-            self._gram / np.outer(spread, spread), count, n_iter=4, random_state=0
-        )
+        directions, sizes, _ = randomized_svd(self._gram / np.outer(spread, spread), count, n_iter=4, random_state=0)
         tastes = directions / spread[:, None] * (1 - 1 / sizes.clip(min=1))
         loadings = (directions.T * spread)[:, : self._width].astype(np.float32)
         follows = keep_top(scale_rows(self._pairs, 1 / (self._pairs.diagonal() + 2)), FOLLOWERS)

@@ -78,9 +78,7 @@ def _join(data: Dataset, corpus: Corpus, terms: dict[str, Term]) -> tuple[Vocabu
     keys: dict[str, int] = {}
     for row, stated in enumerate(data.topics):
         spelled = words(stated)
-        if 0 < len(spelled) <= MAX_TERM_WORDS and not all(
-            is_filler(word) or len(word) < 2 for word in spelled
-        ):
+        if 0 < len(spelled) <= MAX_TERM_WORDS and not all(is_filler(word) or len(word) < 2 for word in spelled):
             lemmas |= {word: lemma(word, "en") for word in spelled if word not in lemmas}
             keys.setdefault(" ".join(lemmas[word] for word in spelled), row)
     for key, term in sorted(terms.items()):

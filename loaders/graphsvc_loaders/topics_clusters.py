@@ -39,9 +39,7 @@ def similar_topics(graph: TopicGraph) -> Sparse:
         best = top_k(cosines, NEIGHBOURS)
         scores = np.take_along_axis(cosines, best, axis=1).clip(max=1)
         targets = np.where(scores > THRESHOLD, placed[best], -1)
-        similar += links(
-            np.repeat(placed[block], best.shape[1]), targets.ravel(), similar.shape, scores.ravel()
-        )
+        similar += links(np.repeat(placed[block], best.shape[1]), targets.ravel(), similar.shape, scores.ravel())
     return similar
 
 
@@ -58,6 +56,4 @@ def _k_means(vectors: np.ndarray, seed: int) -> np.ndarray:
     counts = np.array([count for count in CLUSTER_COUNTS if count <= distinct])
     with threadpool_limits(1):  # threads would add up in a varying order
         inertia = [KMeans(count, max_iter=30, random_state=seed).fit(vectors).inertia_ for count in counts]
-        return KMeans(counts[elbow(counts, np.array(inertia))], n_init=5, random_state=seed).fit_predict(
-            vectors
-        )
+        return KMeans(counts[elbow(counts, np.array(inertia))], n_init=5, random_state=seed).fit_predict(vectors)

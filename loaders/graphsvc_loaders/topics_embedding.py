@@ -31,9 +31,7 @@ def embed_topics(
     company = _co_interest(topics.documents[:, rows], seed)
     if meanings is None or embedding == "co-interest":
         return company
-    return _reduced(
-        np.hstack([_reduced(meanings) * MEANING_SHARE**0.5, company * (1 - MEANING_SHARE) ** 0.5])
-    )
+    return _reduced(np.hstack([_reduced(meanings) * MEANING_SHARE**0.5, company * (1 - MEANING_SHARE) ** 0.5]))
 
 
 def topic_meanings(draft: Draft, labels: list[str]) -> np.ndarray | None:
@@ -71,9 +69,7 @@ def _fasttext(topics: Topics, labels: list[str], seed: int) -> np.ndarray:
     lemmas = topics.corpus.lemmas
     spelled = [[lemmas.get(word, word) for word in words(label)] or [label] for label in labels]
     posts = [[lemmas[word] for word in post if word[0].isalnum()] for post in topics.corpus.posts]
-    model = FastText(
-        posts + spelled * 2, sg=1, vector_size=60, min_count=2, bucket=50_000, workers=1, seed=seed
-    )
+    model = FastText(posts + spelled * 2, sg=1, vector_size=60, min_count=2, bucket=50_000, workers=1, seed=seed)
     return unit_rows(np.array([model.wv[label].mean(axis=0) for label in spelled]))
 
 

@@ -43,12 +43,8 @@ class Corpus:
             by_language[language].update(words)
         self.counts: Counter[str] = sum(by_language.values(), Counter())
         ranked = sorted(by_language, key=lambda language: -by_language[language].total())
-        main = [
-            name for name in ranked[:MAX_LANGUAGES] if by_language[name].total() * 50 >= self.counts.total()
-        ]
-        self.language = {
-            word: max(main or ["en"], key=lambda name: by_language[name][word]) for word in self.counts
-        }
+        main = [name for name in ranked[:MAX_LANGUAGES] if by_language[name].total() * 50 >= self.counts.total()]
+        self.language = {word: max(main or ["en"], key=lambda name: by_language[name][word]) for word in self.counts}
         self.lemmas = {word: lemma(word, language) for word, language in self.language.items()}
         for word, base in self.lemmas.items():  # plurals that no dictionary has: "apis", "nfts"
             unlisted = base == word and word.endswith("s") and not word.endswith("ss") and not is_listed(word)

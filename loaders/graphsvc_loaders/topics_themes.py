@@ -18,9 +18,7 @@ def fit_themes(documents: Sparse, seed: int) -> np.ndarray:
     from gensim.models import LdaModel
 
     used = np.unique(documents.indices)
-    sample = keep_top(
-        documents[np.random.default_rng(seed).permutation(usable)[:MAX_DOCUMENTS]], MAX_DOCUMENT_TOPICS
-    )
+    sample = keep_top(documents[np.random.default_rng(seed).permutation(usable)[:MAX_DOCUMENTS]], MAX_DOCUMENT_TOPICS)
     model = LdaModel(
         list(Sparse2Corpus(sample[:, used].log1p() * 2, documents_columns=False)),
         num_topics=count,

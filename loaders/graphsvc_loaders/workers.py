@@ -35,9 +35,7 @@ class RayWorkers:
         try:
             ray.init(address, ignore_reinit_error=True, logging_level="WARNING")
         except ConnectionError as error:
-            raise GraphsvcError(
-                f"No Ray cluster answers at {address}: check GRAPHSVC_RAY_ADDRESS."
-            ) from error
+            raise GraphsvcError(f"No Ray cluster answers at {address}: check GRAPHSVC_RAY_ADDRESS.") from error
 
     def map(self, work: Callable[..., T], chunks: Sequence[Any], *shared: Any) -> Iterator[T]:
         """Only a few chunks are in flight for each core, so results never pile up in Ray's store."""

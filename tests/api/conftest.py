@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import pytest
-from graphsvc.pipeline.build import build
 
+from graphsvc.pipeline.build import build
 from graphsvc.services.runtime import Runtime
 from graphsvc_loaders.generator import generate
 from graphsvc_loaders.ingest import load

@@ -24,9 +24,7 @@ class Server:
         """The HTTP response. The service key is sent unless a token is given."""
         secret = token or self.key
         sent = {"Authorization": f"Bearer {secret}"} if secret else {}
-        return self.http.post(
-            "/graphql", json={"query": query, "variables": variables}, headers=sent | (headers or {})
-        )
+        return self.http.post("/graphql", json={"query": query, "variables": variables}, headers=sent | (headers or {}))
 
     def data(self, query, token=None, **variables):
         """The data of a request that must succeed."""

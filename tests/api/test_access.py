@@ -68,10 +68,7 @@ def test_a_token_reaches_its_own_feed_profile_and_feedback(server, built, someon
         "{ users { edges { cursor } } }",
         "{ neighbourhood { truncated } }",
         "{ newcomer { similarUsers { score } } }",
-        *(
-            f'mutation {{ {name}(userId: "u1", postId: "p1") {{ changed }} }}'
-            for name in ("like", "unlike", "dismiss")
-        ),
+        *(f'mutation {{ {name}(userId: "u1", postId: "p1") {{ changed }} }}' for name in ("like", "unlike", "dismiss")),
         'mutation { setOptOut(userId: "u1", optedOut: false) { id } }',
         'mutation { submitQuestionnaire(userId: "u1", answers: []) { mbti } }',
         'mutation { createToken(userId: "u1") }',
@@ -91,9 +88,7 @@ def test_a_token_does_not_see_others_timelines(server, someone):
 
 
 def test_no_open_field_leads_to_a_user_or_takes_one_unless_it_is_guarded():
-    fields = {
-        name: SCHEMA._schema.type_map[name.split(".")[0]].fields[name.split(".")[1]] for name in OPEN_FIELDS
-    }
+    fields = {name: SCHEMA._schema.type_map[name.split(".")[0]].fields[name.split(".")[1]] for name in OPEN_FIELDS}
     leading = {name for name, field in fields.items() if get_named_type(field.type).name == "User"}
     taking = {name.split(".")[1] for name, field in fields.items() if "userId" in field.args}
     assert leading == {"Query.me", "Query.user", "Mutation.setOptOut"}
@@ -107,9 +102,7 @@ def test_only_listed_origins_pass_the_browser_check(server):
 
     assert preflight(APP)["access-control-allow-origin"] == APP
     assert "access-control-allow-origin" not in preflight("https://other.example.com")
-    assert (
-        server.post("{ __typename }", headers={"Origin": APP}).headers["access-control-allow-origin"] == APP
-    )
+    assert server.post("{ __typename }", headers={"Origin": APP}).headers["access-control-allow-origin"] == APP
 
 
 def nested(levels, first):

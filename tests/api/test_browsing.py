@@ -64,9 +64,7 @@ def test_topics_lead_to_their_cluster_neighbours_and_users(server, someone):
     assert not {near["topic"]["id"] for near in cluster["expansion"]} & set(ids(cluster["topics"]))
     assert 1 < len(graph["nodes"]) <= 30
     assert {edge["source"] for edge in graph["edges"]} <= {node["key"] for node in graph["nodes"]}
-    fans = all_pages(
-        server, f'{{ topic(id: "{mine["id"]}") {{ interestedUsers(PAGE) NODES }} }}', "user { id }"
-    )
+    fans = all_pages(server, f'{{ topic(id: "{mine["id"]}") {{ interestedUsers(PAGE) NODES }} }}', "user { id }")
     assert [fan["user"]["id"] for fan in fans].count(someone) == 1
 
 
@@ -98,9 +96,7 @@ def test_the_questionnaire_is_served_scored_and_stored(server):
 def test_a_saved_profile_shapes_a_feed_and_keeps_what_is_left_out(server):
     save = """mutation($user: UserInput!) {
       saveUser(user: $user) { name age gender interests { topic { label } origin } } }"""
-    server.data(
-        save, user={"id": "saved", "name": "Sam", "age": 40, "gender": "F", "interests": ["Kite-Boats"]}
-    )
+    server.data(save, user={"id": "saved", "name": "Sam", "age": 40, "gender": "F", "interests": ["Kite-Boats"]})
     assert server.data(save, user={"id": "saved", "name": None})["saveUser"] == {
         "name": None,
         "age": 40,

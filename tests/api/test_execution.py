@@ -50,9 +50,9 @@ things = st.recursive(
 )
 selections = st.recursive(
     st.sampled_from(["id", "size", "other: id", "__typename", "echo", "size @skip(if: $hide)", "...sized"]),
-    lambda inner: st.tuples(
-        st.sampled_from(["parts", "... on Thing"]), st.lists(inner, min_size=1, max_size=3)
-    ).map(lambda pair: f"{pair[0]} {{ {' '.join(pair[1])} }}"),
+    lambda inner: st.tuples(st.sampled_from(["parts", "... on Thing"]), st.lists(inner, min_size=1, max_size=3)).map(
+        lambda pair: f"{pair[0]} {{ {' '.join(pair[1])} }}"
+    ),
     max_leaves=6,
 )
 
@@ -75,9 +75,7 @@ def test_reading_attributes_gives_the_general_executor_s_answer(selection, value
         assert_same_as_graphql_core(query, thing, hide=bool(turn % 2))
 
 
-@given(
-    st.lists(st.sampled_from(["a", "é", " ", "id:", '\\"', "#", "$_0", "}", "\\n"]), max_size=3).map("".join)
-)
+@given(st.lists(st.sampled_from(["a", "é", " ", "id:", '\\"', "#", "$_0", "}", "\\n"]), max_size=3).map("".join))
 def test_lifting_ids_changes_no_argument_and_moves_no_error(text):
     thing = SimpleNamespace(id="a", size=float("nan"), parts=None)
     for arguments in (f'id: "{text}"', f'text: "{text}", id: "x", after:"{text}"'):
@@ -86,9 +84,7 @@ def test_lifting_ids_changes_no_argument_and_moves_no_error(text):
 
 
 def test_queries_that_differ_only_in_ids_share_a_template():
-    one, other = (
-        lift_ids(f'mutation {{ like(userId: "{id_}", postId: "p1") {{ changed }} }}') for id_ in "ab"
-    )
+    one, other = (lift_ids(f'mutation {{ like(userId: "{id_}", postId: "p1") {{ changed }} }}') for id_ in "ab")
     assert one[0] == other[0]
     assert list(other[1].values()) == ["b", "p1"]
 

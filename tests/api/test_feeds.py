@@ -64,9 +64,7 @@ def test_unknown_ids_give_null_but_a_stranger_gets_a_feed(server):
 
 def test_a_new_post_is_offered_at_once_but_not_to_its_author(server, someone, another):
     only = {"filter": {"brandIds": ["fresh-brand"]}}
-    add_post(
-        server, id="fresh", text="New trail shoes", brandId="fresh-brand", authorId=another, tags=["Trail"]
-    )
+    add_post(server, id="fresh", text="New trail shoes", brandId="fresh-brand", authorId=another, tags=["Trail"])
     server.data('mutation { saveBrand(brand: {id: "fresh-brand", name: "Fresh"}) { id } }')
     [edge] = feed(server, someone, **only)["edges"]
     assert edge["node"] == {
@@ -82,9 +80,9 @@ def test_a_new_post_is_offered_at_once_but_not_to_its_author(server, someone, an
 
 
 def test_adding_a_post_again_changes_only_what_is_given(server, someone):
-    assert not add_post(
-        server, id="diary", text="One", authorId=someone, createdAt="2026-01-02T00:30:00+02:00"
-    )["candidate"]
+    assert not add_post(server, id="diary", text="One", authorId=someone, createdAt="2026-01-02T00:30:00+02:00")[
+        "candidate"
+    ]
     assert add_post(server, id="diary", brandId="b2", tags=["Tea Time", "tea-time"])["candidate"]
     post = server.data('{ post(id: "diary") { text createdAt tags author { id } brand { id } } }')["post"]
     assert post == {
@@ -120,9 +118,7 @@ def test_concurrent_likes_make_one_user_and_one_edge_each(server, built):
     pairs = [(f"crowd{user}", f"p{post}") for user in range(3) for post in (1, 2, 3) for _ in range(6)]
     with ThreadPoolExecutor(16) as pool:
         changed = list(pool.map(lambda pair: give(server, "like", *pair), pairs))
-    edges = built.graph.run_text(
-        "MATCH (u:User)-[:LIKED]->(p) WHERE u.id STARTS WITH 'crowd' RETURN u.id, p.id"
-    )
+    edges = built.graph.run_text("MATCH (u:User)-[:LIKED]->(p) WHERE u.id STARTS WITH 'crowd' RETURN u.id, p.id")
     assert sum(changed) == len(edges) == 9
 
 

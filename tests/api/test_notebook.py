@@ -6,9 +6,7 @@ from graphsvc.notebook import subgraph
 
 def test_a_notebook_gets_the_neighbourhood_that_the_api_shows(server, built, someone):
     graph = subgraph(user_id=someone, depth=2, limit=25, settings=built.settings)
-    query = (
-        "query($id: ID!) { neighbourhood(userId: $id, depth: 2, limit: 25) { nodes { key } edges { kind } } }"
-    )
+    query = "query($id: ID!) { neighbourhood(userId: $id, depth: 2, limit: 25) { nodes { key } edges { kind } } }"
     shown = server.data(query, id=someone)["neighbourhood"]
     keys = [f"{'user' if node.has_label('User') else 'topic'}:{node['id']}" for node in graph.nodes]
     assert sorted(keys) == sorted(node["key"] for node in shown["nodes"])

@@ -98,9 +98,7 @@ def test_a_damaged_snapshot_is_refused_until_the_next_build(local, own):
         copy = folder / damaged / path.relative_to(folder / whole)
         copy.parent.mkdir(parents=True, exist_ok=True)
         content = path.read_bytes()
-        copy.write_bytes(
-            content.replace(whole.encode(), damaged.encode()) if path.suffix == ".json" else content[:-30]
-        )
+        copy.write_bytes(content.replace(whole.encode(), damaged.encode()) if path.suffix == ".json" else content[:-30])
     own.graph.write("meta/publish", version=damaged)
 
     code, message = local.error(FEED, id="u1")

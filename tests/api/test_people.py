@@ -43,9 +43,7 @@ def test_erasure_reaches_every_answer_the_disk_and_later_loads(server, built, fo
 
     assert server.data(ERASE, id=someone) == {"eraseUser": {"posts": posts}}
 
-    gone = (
-        'query($id: ID!) { user(id: $id) { id } post(id: "theirs") { id } topic(id: "only theirs") { id } }'
-    )
+    gone = 'query($id: ID!) { user(id: $id) { id } post(id: "theirs") { id } topic(id: "only theirs") { id } }'
     assert set(server.data(gone, id=someone).values()) == {None}
     assert not mentioned(server, built, someone)
     assert "theirs" not in ids(feed(server, "u1", first=100))
@@ -78,9 +76,7 @@ def test_erasures_at_once_do_not_undo_each_other(server, built, unused_users):
 
 def test_likes_that_race_an_erasure_do_not_bring_the_user_back(server, built):
     def like_until_refused(user, post):
-        while "errors" not in (
-            body := server.post(feedback_query("like"), {"user": user, "post": post}).json()
-        ):
+        while "errors" not in (body := server.post(feedback_query("like"), {"user": user, "post": post}).json()):
             continue
         return body["errors"][0]["extensions"]["code"]
 

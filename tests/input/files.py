@@ -22,9 +22,7 @@ def write(folder, **files):
     folder.mkdir(exist_ok=True)
     for name, content in files.items():
         if isinstance(content, list):
-            content = "".join(
-                (line if isinstance(line, str) else json.dumps(line)) + "\n" for line in content
-            )
+            content = "".join((line if isinstance(line, str) else json.dumps(line)) + "\n" for line in content)
         data = content if isinstance(content, bytes) else content.encode()
         (folder / ".".join(name.split("_"))).write_bytes(data)
     return folder
@@ -33,9 +31,7 @@ def write(folder, **files):
 def read(path, **options):
     """The good rows, and the report."""
     report = LoadReport()
-    return [
-        row for batch in read_batches(path, LoadOptions(**options), report) for row in batch.rows()
-    ], report
+    return [row for batch in read_batches(path, LoadOptions(**options), report) for row in batch.rows()], report
 
 
 def causes(report):

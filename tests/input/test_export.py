@@ -38,9 +38,7 @@ def used_graph(runtime, folder):
     write(
         folder,
         users_jsonl=[{"user_id": "=cmd", "age": "-19", "name": "+1"}, {"user_id": "NA", "age": "65+"}],
-        posts_jsonl=[
-            {"post_id": "x", "image": "a.png", "image_vector": [-0.1, 1e-9], "about_post_id": "unseen"}
-        ],
+        posts_jsonl=[{"post_id": "x", "image": "a.png", "image_vector": [-0.1, 1e-9], "about_post_id": "unseen"}],
         sky_jsonl=[commit("did:u", "like", key, liking(post)) for key, post in [("1", "p1"), ("2", "p2")]],
     )
     load(runtime.graph, folder)
@@ -84,9 +82,7 @@ def test_text_stays_text_in_cypher_and_spreadsheets(runtime, tmp_path):
     assert after == before
     assert values(runtime.graph, "MATCH (p:Post) RETURN p.text") == sorted(AWKWARD)
     with (tmp_path / "out" / "posts.csv").open(newline="") as file:
-        assert not [
-            cell for row in csv.reader(file) for cell in row if cell.strip().startswith(tuple("=+-@"))
-        ]
+        assert not [cell for row in csv.reader(file) for cell in row if cell.strip().startswith(tuple("=+-@"))]
 
 
 def test_any_text_survives(runtime, tmp_path_factory):

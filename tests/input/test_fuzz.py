@@ -35,14 +35,10 @@ AWKWARD += [
     "1 Jan 2026 10:00 +9900",
     "1e99",
 ]
-scalars = (
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8) | st.sampled_from(AWKWARD)
-)
+scalars = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8) | st.sampled_from(AWKWARD)
 anything = scalars | st.lists(scalars, max_size=2) | st.dictionaries(st.sampled_from(["id", "uri"]), scalars)
 EVENTS = [
-    commit(
-        "did:u", "post", "1", {"text": "a", "reply": {"parent": {"uri": "p"}}, "facets": [{"features": [{}]}]}
-    ),
+    commit("did:u", "post", "1", {"text": "a", "reply": {"parent": {"uri": "p"}}, "facets": [{"features": [{}]}]}),
     commit("did:u", "like", "2", liking(uri("did:b", "1"))),
     commit("did:u", "like", "2"),
     {"did": "did:u", "kind": "account", "account": {"active": False, "status": "deleted"}},
@@ -80,9 +76,7 @@ def survives(folder, name, content, **options):
 @pytest.mark.parametrize("table", TABLES)
 def test_awkward_values_in_every_column(folder, table):
     base = dict.fromkeys(TABLES[table].required, "x") | ({"rating": 1} if table == "likes" else {})
-    rows = [
-        base | {column: value} for column in TABLES[table].columns for value in [*AWKWARD, [AWKWARD], 10**400]
-    ]
+    rows = [base | {column: value} for column in TABLES[table].columns for value in [*AWKWARD, [AWKWARD], 10**400]]
     assert survives(folder, f"{table}_jsonl", rows, min_rating=1)
 
 
@@ -97,12 +91,8 @@ def test_any_json_value_in_any_column(folder, table, values):
 @settings(max_examples=150)
 @given(
     st.sampled_from(["posts_csv", "posts_tsv", "posts_jsonl", "posts_csv_gz", "posts_item"]),
-    st.sampled_from(
-        [b"", b"post_id,text,created_at,tags,escaped\n", b"item_id:token\ttitle:token\tclass:token\n"]
-    ),
-    st.lists(
-        st.binary(max_size=4) | st.sampled_from([b",", b",", b'"', b"\n", b"\r", b"\t", b"p1", b"text", b"{"])
-    ),
+    st.sampled_from([b"", b"post_id,text,created_at,tags,escaped\n", b"item_id:token\ttitle:token\tclass:token\n"]),
+    st.lists(st.binary(max_size=4) | st.sampled_from([b",", b",", b'"', b"\n", b"\r", b"\t", b"p1", b"text", b"{"])),
 )
 def test_any_bytes(folder, name, header, pieces):
     assert survives(folder, name, header + b"".join(pieces))

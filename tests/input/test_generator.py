@@ -32,10 +32,7 @@ def test_more_likes_than_fit_are_refused(tmp_path):
 
 def test_the_seed_decides_everything_and_the_data_is_labelled(tmp_path):
     def files(name, seed):
-        return {
-            path.name: path.read_text()
-            for path in generate(tmp_path / name, 20, 20, 50, 50, seed=seed).iterdir()
-        }
+        return {path.name: path.read_text() for path in generate(tmp_path / name, 20, 20, 50, 50, seed=seed).iterdir()}
 
     first = files("a", 0)
     assert first == files("b", 0)

@@ -188,14 +188,9 @@ def test_a_like_lasts_while_any_of_its_records_does(graph, tmp_path):
 
 
 def test_a_deleted_account_is_erased_but_a_paused_one_is_not(graph, tmp_path):
-    posts = write(
-        tmp_path / "a", sky_jsonl=[commit(did, "post", "1", {"text": "Hi"}) for did in ("did:a", "did:b")]
-    )
+    posts = write(tmp_path / "a", sky_jsonl=[commit(did, "post", "1", {"text": "Hi"}) for did in ("did:a", "did:b")])
     ends = {"did:a": "deactivated", "did:b": "deleted"}
-    events = [
-        {"did": did, "kind": "account", "account": {"active": False, "status": end}}
-        for did, end in ends.items()
-    ]
+    events = [{"did": did, "kind": "account", "account": {"active": False, "status": end}} for did, end in ends.items()]
     forgotten = []
     for folder in (posts, write(tmp_path / "b", sky_jsonl=events)):
         load(graph, folder, forget=lambda *gone: forgotten.append(gone))
@@ -227,9 +222,7 @@ def test_a_killed_load_run_again_equals_a_clean_one(runtime, graph, tmp_path):
     clean = contents(graph)
     wipe(graph)
     for reached in ("(:User)", "(:Post)"):
-        process = spawn(
-            runtime.settings, "load", folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
+        process = spawn(runtime.settings, "load", folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         while process.poll() is None and not values(graph, f"RETURN EXISTS {{ {reached} }}")[0]:
             time.sleep(0.005)
         process.kill()
@@ -239,9 +232,7 @@ def test_a_killed_load_run_again_equals_a_clean_one(runtime, graph, tmp_path):
 
 
 def test_the_command_loads_good_rows_and_fails_for_bad_ones(runtime, graph, tmp_path):
-    folder = write(
-        tmp_path / "data", likes_csv="who,post_id,rating\nu1,1800000000000000001,5\nu1,1.8E+18,5\n"
-    )
+    folder = write(tmp_path / "data", likes_csv="who,post_id,rating\nu1,1800000000000000001,5\nu1,1.8E+18,5\n")
     result = cli(runtime.settings, "load", folder, "--map", "who=user_id", "--min-rating", "4", status=1)
     assert "2 read, 1 loaded, 1 rejected" in result.stdout
     assert "likes.csv, line 3: post_id" in result.stderr
@@ -249,9 +240,7 @@ def test_the_command_loads_good_rows_and_fails_for_bad_ones(runtime, graph, tmp_
 
 
 def test_a_fault_of_one_file_or_a_dry_run_writes_nothing(runtime, graph, tmp_path):
-    folder = write(
-        tmp_path / "data", users_csv="user_id\nu1\n", likes_csv="user_id,post_id,rating\nu1,p1,5\n"
-    )
+    folder = write(tmp_path / "data", users_csv="user_id\nu1\n", likes_csv="user_id,post_id,rating\nu1,p1,5\n")
     assert "--min-rating" in cli(runtime.settings, "load", folder, status=1).stderr
     assert "1 valid" in cli(runtime.settings, "load", folder, "--min-rating", "4", "--dry-run").stdout
     assert contents(graph) == []

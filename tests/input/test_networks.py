@@ -11,9 +11,7 @@ RETWEET = {"id": "p10", "author_id": "2", "text": "RT @acme: New trail sho…"}
 
 def pairs(dataset):
     users, posts = dataset.users.ids, dataset.posts.ids
-    return [
-        (users[user], posts[post]) for user, post in zip(dataset.likes.user, dataset.likes.post, strict=True)
-    ]
+    return [(users[user], posts[post]) for user, post in zip(dataset.likes.user, dataset.likes.post, strict=True)]
 
 
 def test_a_retweet_is_engagement_in_every_shape(tmp_path):
@@ -25,9 +23,7 @@ def test_a_retweet_is_engagement_in_every_shape(tmp_path):
         {"data": new, "includes": {"users": [ACME], "posts": [SHOES]}},
         flat,
     ):
-        dataset = read_folder(
-            write(tmp_path, capture_jsonl=[line]), options=LoadOptions(brand_accounts={"@acme"})
-        )
+        dataset = read_folder(write(tmp_path, capture_jsonl=[line]), options=LoadOptions(brand_accounts={"@acme"}))
         assert pairs(dataset) == [("2", "p9")]
         assert dataset.posts.text == ["New trail shoes & socks"]
         assert (dataset.posts.candidates, dataset.brands.ids, dataset.users.ids.ids) == (1, ["1"], ["2"])
@@ -72,10 +68,7 @@ def test_both_versions_of_jetstream_agree(tmp_path):
         commit("did:u", "threadgate", "5", {"post": post}),
         commit("did:b", "like", "6", liking(post)),
     ]
-    flat = [
-        {"$type": "jetstream#commit", "did": one["did"], "time": one["time_us"], **one["commit"]}
-        for one in events
-    ]
+    flat = [{"$type": "jetstream#commit", "did": one["did"], "time": one["time_us"], **one["commit"]} for one in events]
     first, report = read(write(tmp_path, sky_jsonl=events), brand_accounts={"did:b"})
     write(tmp_path, sky_jsonl=[{"$type": "message", "payload": payload} for payload in flat])
     assert read(tmp_path, brand_accounts={"did:b"})[0] == first

@@ -78,9 +78,7 @@ def test_typed_cells(tmp_path):
 
 
 def test_lists_images_and_missing_values(tmp_path):
-    posts = (
-        "post_id,tags,image,image_vector\np1,a| b|,pics\\1.png,-1|0.5\np2,\"['a', 'b']\",NA,\np3,NA,,1|x\n"
-    )
+    posts = "post_id,tags,image,image_vector\np1,a| b|,pics\\1.png,-1|0.5\np2,\"['a', 'b']\",NA,\np3,NA,,1|x\n"
     rows, report = read(write(tmp_path, posts_csv=posts))
     assert rows == [
         {
@@ -103,15 +101,11 @@ def test_ids_stay_exact_text(tmp_path):
     assert "spreadsheet" in causes(report)[8]
 
     numbers = [*map(int, LONG_IDS), 10**30 + 1]
-    rows, report = read(
-        write(tmp_path / "json", posts_jsonl=[{"post_id": id_} for id_ in [*numbers, None, 1.8e18]])
-    )
+    rows, report = read(write(tmp_path / "json", posts_jsonl=[{"post_id": id_} for id_ in [*numbers, None, 1.8e18]]))
     assert [row["post_id"] for row in rows] == list(map(str, numbers))
     assert list(causes(report)) == [4, 5]
 
-    rows, report = read(
-        workbook(tmp_path / "posts.xlsx", Data=[["post_id"], [12], [LONG_IDS[0]], [numbers[0]]])
-    )
+    rows, report = read(workbook(tmp_path / "posts.xlsx", Data=[["post_id"], [12], [LONG_IDS[0]], [numbers[0]]]))
     assert [row["post_id"] for row in rows] == ["12", LONG_IDS[0]]
     assert "too long" in causes(report)[4]
 
@@ -138,9 +132,7 @@ def test_a_column_settles_its_own_date_order_or_asks(tmp_path):
     unclear = "user_id,post_id,created_at\nu1,p1,03/04/2026\n"
     assert "--date-order" in causes(read(write(tmp_path, likes_csv=unclear))[1])[2]
     march = read(tmp_path, date_order="mdy")[0][0]["created_at"]
-    april = read(write(tmp_path, likes_csv=unclear + "u1,p2,\n" * 12_000 + "u1,p3,25/04/2026\n"))[0][0][
-        "created_at"
-    ]
+    april = read(write(tmp_path, likes_csv=unclear + "u1,p2,\n" * 12_000 + "u1,p3,25/04/2026\n"))[0][0]["created_at"]
     assert [datetime.fromtimestamp(at / 1e6, UTC).month for at in (march, april)] == [3, 4]
     mixed = unclear + "u1,p2,25/04/2026\nu1,p3,04/25/2026\n"
     assert list(causes(read(write(tmp_path, likes_csv=mixed))[1])) == [2]
@@ -162,9 +154,7 @@ def test_trait_scale(tmp_path):
 
 
 def test_a_rejected_row_still_protects_its_user(tmp_path):
-    rows, report = read(
-        write(tmp_path, users_csv="user_id,age,opted_out,openness\nu1,30,yes,9\nu2,15,,9\nu3,30,,9\n")
-    )
+    rows, report = read(write(tmp_path, users_csv="user_id,age,opted_out,openness\nu1,30,yes,9\nu2,15,,9\nu3,30,,9\n"))
     assert rows == [{"user_id": "u1", "opted_out": True}, {"user_id": "u2", "age": (15, 15, None)}]
     assert report.rejected == 3
 
@@ -231,11 +221,7 @@ def test_a_download_that_was_cut_short(tmp_path):
 def test_memory_does_not_grow_with_the_file(tmp_path, suffix):
     def peak(rows):
         text = "word " * 1000
-        posts = (
-            "post_id,text\n" + f"p,{text}\n" * rows
-            if suffix == "csv"
-            else [{"post_id": "p", "text": text}] * rows
-        )
+        posts = "post_id,text\n" + f"p,{text}\n" * rows if suffix == "csv" else [{"post_id": "p", "text": text}] * rows
         write(tmp_path, **{f"posts_{suffix}": posts})
         tracemalloc.start()
         assert check(tmp_path).loaded == rows

@@ -68,9 +68,7 @@ def test_ids_that_are_refused(id_):
         checked_id(id_)
 
 
-@pytest.mark.parametrize(
-    "written", ["1250.5", "1250,5", "1,250.5", "1.250,5", "1\u00a0250,5", "1.2505e3", 1250.5]
-)
+@pytest.mark.parametrize("written", ["1250.5", "1250,5", "1,250.5", "1.250,5", "1\u00a0250,5", "1.2505e3", 1250.5])
 def test_numbers(written):
     assert cells.number(written) == 1250.5
 
@@ -121,11 +119,7 @@ def test_stated_zone_applies_only_to_times_without_one():
     assert instant("2026-07-01T12:00Z", timezone="Europe/Paris") == "2026-07-01T12:00:00"
 
 
-@given(
-    st.datetimes(datetime(1980, 1, 1), datetime(2100, 1, 1)).map(
-        lambda at: at.replace(microsecond=0, tzinfo=UTC)
-    )
-)
+@given(st.datetimes(datetime(1980, 1, 1), datetime(2100, 1, 1)).map(lambda at: at.replace(microsecond=0, tzinfo=UTC)))
 def test_all_spellings_of_a_time_agree(at):
     seconds = int(at.timestamp())
     spellings = [

@@ -49,11 +49,7 @@ def test_people_who_leave_vanish_from_every_answer_at_once(built, change):
 
 def test_interests_loaded_since_the_build_count_and_move_no_one_else(built, tmp_path):
     before = similar_users(built, ["u1", "bare"]), implicit_interests(built, ["u1"])
-    rows = [
-        {"user_id": user, "topic": topic}
-        for user in ("a", "bare")
-        for topic in (*PASTIMES[2][:4], "Zeppelin")
-    ]
+    rows = [{"user_id": user, "topic": topic} for user in ("a", "bare") for topic in (*PASTIMES[2][:4], "Zeppelin")]
     load_tables(built, tmp_path / "second", interests=rows)
     assert "Zeppelin" in [each.topic.label for each in interests(built, ["a"])[0]]
     assert implicit_interests(built, ["a"])[0][0].topic.id in PASTIMES[2][4:]
@@ -82,9 +78,9 @@ def test_a_topic_listed_as_sensitive_after_the_build_is_hidden_at_once(built):
         assert [each.topic.id for each in interests(strict, ["lines"])[0]] == ["grinder"]
         assert "latte" not in [each.topic.id for each in implicit_interests(strict, ["lines"], 50)[0]]
         assert {each.origin for each in topics.interested_users(strict, "espresso")} == {"declared"}
-        assert [
-            node.id for node in neighbourhood(strict, topic_id="latte", kind=GraphKind.USER_TOPIC).nodes
-        ] == ["latte"]
+        assert [node.id for node in neighbourhood(strict, topic_id="latte", kind=GraphKind.USER_TOPIC).nodes] == [
+            "latte"
+        ]
 
 
 def test_before_a_build_declared_interests_are_served(runtime, tmp_path):

@@ -22,9 +22,7 @@ def planted(choose):
         UserRow(f"u{n}", age=20 + n % 3 * 20, interests=[(topic, 1.0) for topic in topics])
         for n, topics in enumerate(chosen)
     ]
-    posts = [
-        PostRow(f"p{n}", False, f"My {a} and my {b}", author=f"u{n}") for n, (a, b, *_) in enumerate(chosen)
-    ]
+    posts = [PostRow(f"p{n}", False, f"My {a} and my {b}", author=f"u{n}") for n, (a, b, *_) in enumerate(chosen)]
     data = assemble(users, posts, {topic: topic for topics in chosen for topic in topics})
     return [{row[0]: row[1:] for row in table.rows} for table in interest_tables(data, OFFLINE, 0)]
 

@@ -29,9 +29,7 @@ def topic_graph(world, rows):
 def user_topic_graph(world, rows):
     users = list({row["u"]["id"] for row in rows})
     found = zip(users, interests(world, users), strict=True)
-    assert {(row["u"]["id"], row["t"]["id"]) for row in rows} == {
-        (u, i.topic.id) for u, own in found for i in own
-    }
+    assert {(row["u"]["id"], row["t"]["id"]) for row in rows} == {(u, i.topic.id) for u, own in found for i in own}
 
 
 def topic_followers(world, rows):
@@ -93,10 +91,7 @@ CHECKS = [
 
 @pytest.mark.parametrize(
     ("path", "check"),
-    [
-        pytest.param(*pair, id=pair[0].stem)
-        for pair in zip(sorted((ROOT / "explore").iterdir()), CHECKS, strict=True)
-    ],
+    [pytest.param(*pair, id=pair[0].stem) for pair in zip(sorted((ROOT / "explore").iterdir()), CHECKS, strict=True)],
 )
 def test_query(world, path, check):
     rows = world.graph.run_text(path.read_text(), {"user": USER, "other": OTHER, "topic": TOPIC})

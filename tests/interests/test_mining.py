@@ -20,9 +20,7 @@ from tests.interests.world import OFFLINE, PASTIMES, drafted, mined, tables
 def interests_of(*texts, **options):
     """Each text is one user's only post."""
     posts = [PostRow(f"p{n}", False, text, author=f"u{n}") for n, text in enumerate(texts)]
-    return [
-        set(found) for found in mined([UserRow(post.author) for post in posts], posts, **options).values()
-    ]
+    return [set(found) for found in mined([UserRow(post.author) for post in posts], posts, **options).values()]
 
 
 def society():
@@ -105,9 +103,7 @@ def test_every_embedding_repeats_exactly_and_co_interest_finds_the_pastimes(embe
     first, second = (draft.parts["topics/graph"] for draft in drafts)
     assert np.array_equal(first.vectors, second.vectors)
     if embedding != "fasttext":  # which needs far more text
-        clusters = [
-            {first.cluster_of[row] for row in drafts[0].parts["topics/ids"].rows(each)} for each in PASTIMES
-        ]
+        clusters = [{first.cluster_of[row] for row in drafts[0].parts["topics/ids"].rows(each)} for each in PASTIMES]
         assert list(map(len, clusters)) == [1, 1, 1]
         assert len(set.union(*clusters)) == 3
 

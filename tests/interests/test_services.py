@@ -42,9 +42,7 @@ def test_an_emoji_or_a_link_gives_no_interests_and_no_neighbours(world):
 
 @pytest.mark.parametrize("service", [interests, implicit_interests, similar_users])
 def test_unknown_users_give_none_and_protected_people_nothing(world, service):
-    *hidden, ordinary = service(
-        world, ["nobody", "minor", "private", Profile(15, interests=("latte",)), "u1"]
-    )
+    *hidden, ordinary = service(world, ["nobody", "minor", "private", Profile(15, interests=("latte",)), "u1"])
     assert hidden == [None, [], [], []]
     assert ordinary
 
@@ -59,9 +57,7 @@ def test_sensitive_topics_may_be_declared_but_are_never_inferred(world):
 
 def test_implicit_interests_are_new_related_and_explained(world):
     users = EVERYONE[4:]
-    for user, own, found in zip(
-        users, interests(world, users), implicit_interests(world, users, 2), strict=True
-    ):
+    for user, own, found in zip(users, interests(world, users), implicit_interests(world, users, 2), strict=True):
         assert len(found) == 2
         assert not set(ids(own)) & set(ids(found))
         assert found[0].topic.id.removesuffix("s") in pastime(user)
@@ -87,9 +83,7 @@ def test_stored_neighbours_agree_with_a_search_and_with_a_comparison(world):
         EVERYONE, similar_users(world, EVERYONE), similar_users(world, EVERYONE, 15), strict=True
     ):
         assert (len(stored), len(searched)) == (10, 15)
-        assert [each.score for each in stored] == pytest.approx(
-            [each.score for each in searched[:10]], abs=1e-5
-        )
+        assert [each.score for each in stored] == pytest.approx([each.score for each in searched[:10]], abs=1e-5)
         assert compare_users(world, user, stored[0].user_id)[1:] == pytest.approx(stored[0][1:], abs=1e-5)
 
 
@@ -115,9 +109,7 @@ def test_an_undefined_part_is_null_and_left_out_of_the_sum(world):
 
 def test_topics_are_searched_and_paged(world):
     everything = topics.search_topics(world, first=100)
-    assert (
-        topics.search_topics(world, first=5) + topics.search_topics(world, first=95, offset=5) == everything
-    )
+    assert topics.search_topics(world, first=5) + topics.search_topics(world, first=95, offset=5) == everything
     assert [topic.label for topic in topics.search_topics(world, "NEURAL")] == ["Neural-Networks"]
     assert [topic.label for topic in topics.search_topics(world, "'}) detach")] == ["'}) DETACH DELETE n //"]
     assert [topic and topic.id for topic in topics.topics_by_id(world, ["Latte", "nothing"])] == [

@@ -70,9 +70,7 @@ def test_the_papers_measure_reproduces_its_table_9():
 
 def test_the_papers_parts_are_pearson_and_cosines():
     one, other = (0.9, 0.2, 0.5, 0.4, 0.1), (0.3, 0.3, 0.8, 0.6, 0.2)
-    people = vectors(
-        [Profile(24, "male", one), Profile(31, "female", other)], [[1, 0.5, 0], [0.2, 0, 0]], PAPER
-    )
+    people = vectors([Profile(24, "male", one), Profile(31, "female", other)], [[1, 0.5, 0], [0.2, 0, 0]], PAPER)
     expected = [pearsonr(one, other).statistic, 24 / np.hypot(24, 1), 0.5**0.5]
     assert all_parts(people)[0, 1] == pytest.approx(expected, abs=1e-5)
 
@@ -101,18 +99,14 @@ def test_scores_are_symmetric_and_bounded_and_the_search_finds_the_best(populati
     assert not (np.abs(scores) > 1 + 1e-6).any()
     np.fill_diagonal(scores, np.nan)
     expected = -np.sort(-np.fmax(scores, THRESHOLD))[:, :1]
-    assert Index.of(people, measure).nearest(people, np.arange(len(people)), 1)[1] == pytest.approx(
-        expected, abs=1e-4
-    )
+    assert Index.of(people, measure).nearest(people, np.arange(len(people)), 1)[1] == pytest.approx(expected, abs=1e-4)
 
 
 def test_small_tiles_find_what_one_large_tile_finds():
     people, everyone = crowd(2500), np.arange(2500)
     rows, scores = Index.of(people, Measure(), split(by_pattern(people))).nearest(people, everyone, 10)
     assert scores == pytest.approx(Index.of(people, Measure()).nearest(people, everyone, 10)[1], abs=1e-5)
-    assert combine(pair_parts(people, people.take(rows[:, 9])), Measure()) == pytest.approx(
-        scores[:, 9], abs=1e-5
-    )
+    assert combine(pair_parts(people, people.take(rows[:, 9])), Measure()) == pytest.approx(scores[:, 9], abs=1e-5)
     assert not (rows == everyone[:, None]).any()
 
 
@@ -130,9 +124,7 @@ def test_the_approximate_search_skips_most_tiles_and_keeps_its_recall():
 
 def test_someone_known_only_by_gender_is_not_everyones_best_match():
     interests = [[1, n % 2, n % 3] for n in range(60)] + [[0, 0, 0]]
-    people = vectors(
-        [Profile(20 + n, "male") for n in range(60)] + [Profile(gender="male")], interests, Measure()
-    )
+    people = vectors([Profile(20 + n, "male") for n in range(60)] + [Profile(gender="male")], interests, Measure())
     rows, _ = Index.of(people, Measure()).nearest(people, np.arange(61), 10)
     assert 60 not in rows
     assert (rows >= 0).all()

@@ -20,9 +20,7 @@ def test_pictures_alone_rank_new_posts_and_shuffled_pictures_do_not(tmp_path):
     rng, subjects = np.random.default_rng(0), list(SUBJECTS)
     subject = np.arange(POSTS) % len(subjects)
     ids = np.array([f"p{row:03}" for row in range(POSTS)])
-    liked = [
-        rng.choice(ids[subject == user % len(subjects)], LIKES_EACH, replace=False) for user in range(USERS)
-    ]
+    liked = [rng.choice(ids[subject == user % len(subjects)], LIKES_EACH, replace=False) for user in range(USERS)]
     users = [UserRow(f"u{user}", likes=[(post, None) for post in own]) for user, own in enumerate(liked)]
     data, task = hide_likes(assemble(users, map(PostRow, ids.tolist()), {}), "new-posts", 0)
     files = np.array(

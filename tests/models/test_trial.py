@@ -12,10 +12,12 @@ from graphsvc.domain.errors import BadInput
 from graphsvc.domain.names import MODEL_NAMES
 from graphsvc.pipeline.derive import derive, evidence_of
 from graphsvc.pipeline.evaluate_models import trainer
+from graphsvc.pipeline.evaluate_signals import signal_table
 from graphsvc.pipeline.evaluate_trial import hide_likes, prepare
+from graphsvc.ranking.signals import SIGNALS
 from graphsvc.snapshot import codec
 from graphsvc_gnn.baselines import BASELINES
-from tests.models.worlds import THEMES, noise, offline
+from tests.models.worlds import THEMES, noise, offline, themed, trial_of
 
 NOISE = noise(60, 30)
 
@@ -30,6 +32,13 @@ def test_on_pure_noise_auc_is_a_half(name, noise_trial):
     auc = noise_trial.run(name, trainer(name)).estimate("AUC")
     assert auc.margin < 0.05
     assert auc.mean == pytest.approx(0.5, abs=1.5 * auc.margin)  # three standard errors
+
+
+def test_the_signal_ablation_has_a_row_for_each_signal(tmp_path):
+    whole, *rows = signal_table(trial_of(themed(), tmp_path)).rows
+    assert [row[0] for row in rows] == [f"without {signal}" for signal in SIGNALS]
+    assert [row[1] - whole[1] for row in rows] == pytest.approx([row[2] for row in rows])
+    assert any(row[2] for row in rows)
 
 
 @given(st.sampled_from(["random", "new-posts", "new-users"]), st.integers(0, 1000))

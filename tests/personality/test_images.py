@@ -47,10 +47,7 @@ def test_own_concepts_means_and_bad_files(tmp_path, settings):
     (tmp_path / "cut.png").write_bytes((tmp_path / "star.png").read_bytes()[:300])
     (tmp_path / "text.jpg").write_text("not a picture")
     Image.new("1", (9000, 9000)).save(tmp_path / "huge.png")
-    bad = [
-        PostRow(f"x{name}", image=str(tmp_path / name))
-        for name in ("cut.png", "text.jpg", "huge.png", "no", "")
-    ]
+    bad = [PostRow(f"x{name}", image=str(tmp_path / name)) for name in ("cut.png", "text.jpg", "huge.png", "no", "")]
     own = [PostRow("p1", image=star, author="u1"), PostRow("t1", False, image=house, author="u1")]
     draft = built(settings, own + bad)
     assert draft.parts["image_concepts"] == ["bright star", "small house", "lone tree"]
@@ -81,9 +78,7 @@ def test_the_cache_goes_by_content_and_forgets_unused_images(tmp_path, settings,
 def test_precomputed_vectors_need_no_model(settings, monkeypatch):
     monkeypatch.setitem(sys.modules, "transformers", None)
     vectors = {"p1": [1.0, 0.0], "p2": [0.0, 3.0], "p3": [1.0], "p4": [np.nan, 1.0]}
-    draft = built(
-        settings, [PostRow(id_, author="u2", image_vector=vector) for id_, vector in vectors.items()]
-    )
+    draft = built(settings, [PostRow(id_, author="u2", image_vector=vector) for id_, vector in vectors.items()])
     assert draft.parts["posts/image"].tolist() == [[1, 0], [0, 3], [0, 0], [0, 0]]
     assert draft.parts["users/image"].tolist() == [[0, 0], [0.5, 1.5]]
     assert "image_concepts" not in draft.parts

@@ -32,9 +32,7 @@ def openness_r(draft, rows):
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
     folder = tmp_path_factory.mktemp("model")
-    result = cli(
-        Settings(folder), "personality", "train", write_folder(folder / "in", TRAINING), "--out", folder / "m"
-    )
+    result = cli(Settings(folder), "personality", "train", write_folder(folder / "in", TRAINING), "--out", folder / "m")
     assert "| openness " in result.stdout
     assert not (folder / "neo4j").exists()
     return folder / "m"
@@ -51,9 +49,7 @@ def test_a_build_learns_planted_traits_and_leaves_out_the_rest(tmp_path):
 
 
 def test_shuffled_labels_give_nothing(tmp_path):
-    shuffled = [
-        (*row[:3], other[3]) for row, other in zip(TRAINING, TRAINING[1:] + TRAINING[:1], strict=True)
-    ]
+    shuffled = [(*row[:3], other[3]) for row, other in zip(TRAINING, TRAINING[1:] + TRAINING[:1], strict=True)]
     assert built(tmp_path, dataset(shuffled)).parts == {}
     folder, settings = write_folder(tmp_path / "in", shuffled), Settings(tmp_path)
     assert "yes" not in cli(settings, "personality", "train", folder, "--out", tmp_path / "m").stdout

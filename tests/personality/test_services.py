@@ -37,9 +37,7 @@ def table(path):
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    return generate(
-        tmp_path_factory.mktemp("data"), users=2000, posts=180, likes=24000, timeline=10000, brands=6
-    )
+    return generate(tmp_path_factory.mktemp("data"), users=2000, posts=180, likes=24000, timeline=10000, brands=6)
 
 
 @pytest.fixture(scope="module")
@@ -75,18 +73,14 @@ def fans(folder, brand):
 
 
 def with_inferred_traits(runtime):
-    rows = runtime.graph.run_text(
-        "MATCH (u:User) WHERE u.inferredExtraversion IS NOT NULL RETURN u ORDER BY u.id"
-    )
+    rows = runtime.graph.run_text("MATCH (u:User) WHERE u.inferredExtraversion IS NOT NULL RETURN u ORDER BY u.id")
     return [row["u"] for row in rows]
 
 
 def test_each_score_has_its_source_and_confidence(runtime):
     users = with_inferred_traits(runtime)
     told, untold = (next(user for user in users if ("extraversion" in user) is has) for has in (True, False))
-    supplied, inferred, blank, *nobody = personalities(
-        runtime, [told["id"], untold["id"], "blank", "minor", "x"]
-    )
+    supplied, inferred, blank, *nobody = personalities(runtime, [told["id"], untold["id"], "blank", "minor", "x"])
     assert ("extraversion", told["extraversion"], Source.SUPPLIED, 1) in supplied.traits
     score = next(score for score in inferred.traits if score.name == "extraversion")
     assert score.source is Source.INFERRED
@@ -184,9 +178,7 @@ def test_the_questionnaire_counts_at_once(runtime):
 
 def test_opt_outs_erasures_and_deletions_count_at_once(runtime, insight, folder):
     before, published = insight.brand_audience("b2").size, runtime.published()
-    shy, erased, *_ = (
-        user["id"] for user in with_inferred_traits(runtime) if user["id"] in fans(folder, "b2")
-    )
+    shy, erased, *_ = (user["id"] for user in with_inferred_traits(runtime) if user["id"] in fans(folder, "b2"))
     example = insight.trait_responses().findings[0].examples[0].id
     set_opt_out(runtime, shy, True)
     erase_user(runtime, erased)
@@ -210,9 +202,7 @@ def test_a_version_without_traits_or_images_clears_them(runtime, tmp_path):
 
     published, before = runtime.published(), holders()
     ids = {"users/ids": published.users, "posts/ids": published.posts}
-    write_inferred_traits(
-        runtime.graph, Versions(str(tmp_path)).save(Manifest(new_version(), 0, "popular"), ids)
-    )
+    write_inferred_traits(runtime.graph, Versions(str(tmp_path)).save(Manifest(new_version(), 0, "popular"), ids))
     assert holders() == [0, 0, 0]
     assert with_inferred_traits(runtime) == []
     write_inferred_traits(runtime.graph, published)

@@ -54,9 +54,7 @@ def test_intervals_cover_the_truth_when_groups_overlap(second):
         assert np.mean(estimate.p < 0.05) < 0.06
 
 
-@given(
-    st.lists(st.tuples(st.sampled_from([0, 0.25, 1]), st.booleans(), st.booleans()), min_size=1, max_size=20)
-)
+@given(st.lists(st.tuples(st.sampled_from([0, 0.25, 1]), st.booleans(), st.booleans()), min_size=1, max_size=20))
 def test_estimates_are_always_finite_and_ordered(rows):
     values, first, second = map(np.array, zip(*rows, strict=True))
     groups = Comparison(values[:, None].astype(float), first, second)
@@ -104,9 +102,7 @@ def test_a_few_keen_users_are_no_response():
 
 
 def test_shuffled_traits_rarely_give_a_finding_even_when_lopsided():
-    liked = likes(
-        np.random.default_rng(5).gamma(0.3, 0.05, (USERS, 20)).repeat(10, axis=0).reshape(USERS, POSTS)
-    )
+    liked = likes(np.random.default_rng(5).gamma(0.3, 0.05, (USERS, 20)).repeat(10, axis=0).reshape(USERS, POSTS))
     assert sum(bool(findings((scores(seed) < 0.1).astype(float), liked)) for seed in range(1, 41)) <= 2
 
 

@@ -25,10 +25,7 @@ def people(count, seed=0, words=ENGLISH, space=" ", length=80):
 
 def dataset(rows, labelled=True):
     rows = list(rows)
-    users = [
-        UserRow(id_, traits=traits, mbti=type_) if labelled else UserRow(id_)
-        for id_, traits, type_, _ in rows
-    ]
+    users = [UserRow(id_, traits=traits, mbti=type_) if labelled else UserRow(id_) for id_, traits, type_, _ in rows]
     posts = [
         PostRow(f"{id_}-{number}", False, text, author=id_)
         for id_, _, _, texts in rows
@@ -43,11 +40,7 @@ def write_folder(folder, rows):
         "users": [("user_id", *TRAITS, "mbti"), *((id_, *traits, type_) for id_, traits, type_, _ in rows)],
         "posts": [
             ("post_id", "author_id", "text"),
-            *(
-                (f"{id_}-{number}", id_, text)
-                for id_, _, _, texts in rows
-                for number, text in enumerate(texts)
-            ),
+            *((f"{id_}-{number}", id_, text) for id_, _, _, texts in rows for number, text in enumerate(texts)),
         ],
     }
     for name, table in tables.items():

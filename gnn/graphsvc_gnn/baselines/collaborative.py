@@ -22,9 +22,7 @@ def require_cornac() -> Any:
 
 def train_mf(evidence: Evidence, seed: int = 0) -> ById:
     """A factorisation machine over one-hot users and posts, which is biased MF, with the BPR loss."""
-    return _fit(
-        require_cornac().models.BPR(k=64, max_iter=100, learning_rate=0.05, seed=seed), evidence, seed
-    )
+    return _fit(require_cornac().models.BPR(k=64, max_iter=100, learning_rate=0.05, seed=seed), evidence, seed)
 
 
 def train_neucf(evidence: Evidence, seed: int = 0) -> ById:

@@ -33,9 +33,7 @@ class IdTowers(Towers[ById]):
         self.eval()
         users, posts = array(self.users(self.likers, every_post[:0])), array(self.posts(every_post))
         self.train()
-        return ById(
-            array(self.likers), np.arange(len(posts)), lambda places: users[places] @ posts.T, self.likes
-        )
+        return ById(array(self.likers), np.arange(len(posts)), lambda places: users[places] @ posts.T, self.likes)
 
 
 class OneHotTowers(IdTowers):

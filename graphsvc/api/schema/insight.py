@@ -77,9 +77,7 @@ class TraitResponses:
     traits: list[str]
     concepts: list[Concept] = strawberry.field(description="The most telling first.")
     cells: list[TraitResponse] = strawberry.field(description="The surest first.", metadata={"length": 100})
-    findings: list[TraitResponse] = strawberry.field(
-        description="The significant cells.", metadata={"length": 100}
-    )
+    findings: list[TraitResponse] = strawberry.field(description="The significant cells.", metadata={"length": 100})
     users: int | None = strawberry.field(description=SUPPRESSED)
     tests: int
     notes: list[str]

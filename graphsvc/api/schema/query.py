@@ -64,9 +64,7 @@ class Query:
     ) -> feed.RecommendationConnection:
         info.context.require_self(user_id)
         viewer = await feed.viewer_or_newcomer(info.context, user_id)
-        return await feed.feed_page(
-            info.context, viewer, first, after, filter, max_per_brand, diversity, model
-        )
+        return await feed.feed_page(info.context, viewer, first, after, filter, max_per_brand, diversity, model)
 
     @strawberry.field
     def newcomer(self, profile: ProfileInput | None = None) -> Newcomer:
@@ -88,11 +86,7 @@ class Query:
     async def post(self, info: Info, id: ID) -> Post | None:
         context = info.context
         post = await context.load(posts_by_id, id)
-        return (
-            post
-            if post and (context.trusted or post.candidate or post.author_id == context.user_id)
-            else None
-        )
+        return post if post and (context.trusted or post.candidate or post.author_id == context.user_id) else None
 
     @strawberry.field(description="Candidates, and timeline posts too if asked.", metadata=RANKING)
     async def posts(
@@ -155,9 +149,7 @@ class Query:
     ) -> Neighbourhood | None:
         return await info.context.run(neighbourhood, user_id, topic_id, kind, depth, limit)
 
-    @strawberry.field(
-        description="The concepts that each trait responds to, in all posts.", metadata=ANALYSIS
-    )
+    @strawberry.field(description="The concepts that each trait responds to, in all posts.", metadata=ANALYSIS)
     async def trait_responses(
         self,
         info: Info,

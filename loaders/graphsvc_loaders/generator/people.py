@@ -61,9 +61,7 @@ def draw_likes(
     while (lacking := count - len(pairs)) > 0:
         # In a dense data set the favourites run out, so the last likes fall anywhere.
         size, rounds = lacking + lacking // 4 + 16, rounds + 1
-        more = (
-            skewed(size) if rounds <= SKEWED_ROUNDS else rng.integers(len(people.traits) * posts, size=size)
-        )
+        more = skewed(size) if rounds <= SKEWED_ROUNDS else rng.integers(len(people.traits) * posts, size=size)
         pairs = np.concatenate([pairs, more])
         pairs = pairs[np.sort(np.unique(pairs, return_index=True)[1])][:count]
     return np.divmod(pairs, max(posts, 1))

@@ -72,9 +72,7 @@ class Prose:
         remarks = self._remarks[trait, high.astype(int), rng.integers(3, size=size)]
         return _with_rare_words(rng, text + np.where(rng.random(size) < REMARK_SHARE, remarks, ""), theme)
 
-    def offers(
-        self, rng: np.random.Generator, theme: np.ndarray, lively: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def offers(self, rng: np.random.Generator, theme: np.ndarray, lively: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Brands' posts, and their tags."""
         form = rng.integers(len(CALM_OFFERS), size=len(theme)) + len(CALM_OFFERS) * lively
         first, second = self._word_pairs(rng, len(theme))
@@ -91,10 +89,7 @@ def _rendered(forms: tuple[str, ...]) -> np.ndarray:
     """Every sentence, by theme, form and two words."""
     words = len(THEMES[0].words)
     sentences = strings(
-        form.format(theme.name, *pair)
-        for theme in THEMES
-        for form in forms
-        for pair in product(theme.words, repeat=2)
+        form.format(theme.name, *pair) for theme in THEMES for form in forms for pair in product(theme.words, repeat=2)
     )
     return sentences.reshape(len(THEMES), len(forms), words, words)
 

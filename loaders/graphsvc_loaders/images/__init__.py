@@ -83,15 +83,11 @@ def _usable_vectors(draft: Draft) -> dict[int, list[float]]:
     }
     if odd := [id_ for id_ in posts.image_vectors if posts.ids.row(id_) not in usable]:
         log.info("Posts with an unusable image vector: %s", _some(odd))
-        draft.left_out(
-            f"Skipped {len(odd):,} image vector(s): each must be {width} finite numbers, as most are."
-        )
+        draft.left_out(f"Skipped {len(odd):,} image vector(s): each must be {width} finite numbers, as most are.")
     return usable
 
 
-def _score_files(
-    draft: Draft, rows: np.ndarray, concepts: list[str]
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def _score_files(draft: Draft, rows: np.ndarray, concepts: list[str]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     from graphsvc_loaders.images.scoring import ImageScorer
 
     paths = draft.data.posts.image

@@ -14,9 +14,7 @@ class EmbeddingCache:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         database.execute("PRAGMA secure_delete = ON")
-        database.execute(
-            "CREATE TABLE IF NOT EXISTS embedding (key TEXT PRIMARY KEY, source TEXT, vector BLOB)"
-        )
+        database.execute("CREATE TABLE IF NOT EXISTS embedding (key TEXT PRIMARY KEY, source TEXT, vector BLOB)")
 
     def sources(self) -> dict[str, str]:
         """For each key, the path or phrase that it was first seen as."""

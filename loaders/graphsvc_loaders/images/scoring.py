@@ -30,9 +30,7 @@ SHARPNESS = 60
 class ImageScorer:
     """Makes sure that the cache has every readable file and every concept. `skipped` lists the rest."""
 
-    def __init__(
-        self, paths: Sequence[str], concepts: list[str], cache: EmbeddingCache, workers: Workers
-    ) -> None:
+    def __init__(self, paths: Sequence[str], concepts: list[str], cache: EmbeddingCache, workers: Workers) -> None:
         self.skipped: defaultdict[str, list[str]] = defaultdict(list)  # paths, by reason
         self.keys: dict[str, str] = {}  # of the files that can be scored, by path
         self._cache = cache
@@ -71,12 +69,8 @@ class ImageScorer:
             log.info("Scoring %s new images", f"{len(new):,}")
             batches = chunked(list(new.values()), BATCH)
             results = workers.map(_siglip().embed_images, batches, MODEL)
-            for paths, vectors in zip(
-                tqdm(batches, unit="batch", disable=None, leave=False), results, strict=True
-            ):
-                entries = [
-                    (self.keys[path], path, vector) for path, vector in zip(paths, vectors, strict=True)
-                ]
+            for paths, vectors in zip(tqdm(batches, unit="batch", disable=None, leave=False), results, strict=True):
+                entries = [(self.keys[path], path, vector) for path, vector in zip(paths, vectors, strict=True)]
                 failed |= {key: reason for key, _, reason in entries if isinstance(reason, str)}
                 self._cache.add(entry for entry in entries if entry[0] not in failed)
         for path in [path for path, key in self.keys.items() if key in failed]:

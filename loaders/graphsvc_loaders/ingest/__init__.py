@@ -43,9 +43,7 @@ WRITERS: dict[str, Callable[[Step, Batch], None]] = {
 }
 
 
-def load(
-    graph: Graph, paths: Paths, options: LoadOptions = DEFAULTS, forget: Forget | None = None
-) -> LoadReport:
+def load(graph: Graph, paths: Paths, options: LoadOptions = DEFAULTS, forget: Forget | None = None) -> LoadReport:
     """Good rows load whatever the others are; the report tells of the rest.
 
     `forget(users, posts)` is told of those whom the load erased or barred from profiling.

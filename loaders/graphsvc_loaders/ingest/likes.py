@@ -50,9 +50,7 @@ def write_unlikes(step: Step, batch: Batch) -> None:
     times: dict[Pair, int | None] = {}
     for pair, at in zip(_pairs(batch), batch["created_at"], strict=True):
         at = latest(at, times.get(pair, unliked.get(pair)))
-        if not (pair in liked and outlives(liked[pair][0], at)) and (
-            pair not in unliked or unliked[pair] != at
-        ):
+        if not (pair in liked and outlives(liked[pair][0], at)) and (pair not in unliked or unliked[pair] != at):
             times[pair] = at
     _drop(step, times)
     step.run("create_unlikes", **_ends(times), **instants(list(times.values())))

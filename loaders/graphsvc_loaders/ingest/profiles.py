@@ -34,9 +34,7 @@ def write_interests(step: Step, batch: Batch) -> None:
 def _as_properties(users: Batch) -> Batch:
     """Only a true `opted_out` is written, since a load never undoes an opt-out."""
     columns = {name: values for name, values in users.columns.items() if name != "opted_out"}
-    return Batch(
-        users.table, users.lines, columns | {"optedOut": [out or None for out in users["opted_out"]]}
-    )
+    return Batch(users.table, users.lines, columns | {"optedOut": [out or None for out in users["opted_out"]]})
 
 
 def _merged(batch: Batch, key: str) -> dict[str, Row]:

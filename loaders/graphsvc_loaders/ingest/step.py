@@ -73,9 +73,7 @@ class Step:
         return self.keep(batch, [user not in users and post not in posts for user, post in pairs], ERASED)
 
     def keep(self, batch: Batch, marks: Sequence[bool], reason: str) -> Batch:
-        self.skipped.update(
-            (file, reason) for file, kept in zip(batch["file"], marks, strict=True) if not kept
-        )
+        self.skipped.update((file, reason) for file, kept in zip(batch["file"], marks, strict=True) if not kept)
         return batch.where(marks)
 
     def meet(self, kind: str, ids: Iterable[str | None]) -> None:

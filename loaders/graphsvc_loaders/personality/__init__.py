@@ -44,9 +44,7 @@ def add_personality(draft: Draft, model_path: Path | None = None) -> None:
     inference = model.stack(np.where(np.isnan(training.held_out), outputs, training.held_out))
     scored = int((~np.isnan(inference.scores)).any(axis=1).sum())
     if not scored:
-        draft.left_out(
-            f"Personality is not inferred: nobody wrote {MIN_WORDS} words in the model's language."
-        )
+        draft.left_out(f"Personality is not inferred: nobody wrote {MIN_WORDS} words in the model's language.")
         return
     log.info("Inferred %s for %s users", ", ".join(model.scales), f"{scored:,}")
     draft.parts["users/inferred_traits"] = inference.scores[:, BIG_FIVE]

@@ -27,8 +27,7 @@ def beyond_chance(trials: Sequence[tuple[np.ndarray, np.ndarray]]) -> bool:
     shuffled labels, and the positive ones are summed in a chi-bar-square test.
     """
     total = sum(
-        max(correlation(outputs @ USUAL_WEIGHTS, labels), 0) ** 2 * len(labels) / 2
-        for outputs, labels in trials
+        max(correlation(outputs @ USUAL_WEIGHTS, labels), 0) ** 2 * len(labels) / 2 for outputs, labels in trials
     )
     positive = np.arange(1, len(trials) + 1)
     p = comb(len(trials), positive) @ chdtrc(positive, total) / 2 ** len(trials)

@@ -67,9 +67,7 @@ def train(timelines: Timelines, labels: np.ndarray, workers: Workers = IN_PROCES
     return training
 
 
-def learner_outputs(
-    model: PersonalityModel, timelines: Timelines, workers: Workers = IN_PROCESS
-) -> np.ndarray:
+def learner_outputs(model: PersonalityModel, timelines: Timelines, workers: Workers = IN_PROCESS) -> np.ndarray:
     """(users, SCALES, LEARNERS); NaN where the model abstains."""
     outputs = no_outputs(len(timelines.characters))
     if chunks := timelines.chunks(timelines.writers):
@@ -81,9 +79,7 @@ def _apply(timelines: Sequence[Sequence[str]], model: PersonalityModel) -> np.nd
     return model.outputs(read_views(timelines))
 
 
-def _learn(
-    training: Training, scales: Sequence[str], users: np.ndarray, views: Views, labels: np.ndarray
-) -> None:
+def _learn(training: Training, scales: Sequence[str], users: np.ndarray, views: Views, labels: np.ndarray) -> None:
     varied = [column for column, scale in enumerate(scales) if _can_learn(scale, labels[:, column])]
     if flat := [scale for column, scale in enumerate(scales) if column not in varied]:
         training.notes.append(f"Not inferred, as the labels are too few or too alike: {', '.join(flat)}.")
@@ -99,9 +95,7 @@ def _learn(
         )
     ]
     held_out = np.stack([outputs for _, outputs in fits], axis=2) * encoders.trust(views)
-    trials = [
-        (held_out[known, column], labels[known, column]) for column, known in enumerate(~np.isnan(labels.T))
-    ]
+    trials = [(held_out[known, column], labels[known, column]) for column, known in enumerate(~np.isnan(labels.T))]
     has_signal = stacking.beyond_chance(trials)
     stackers, kept = [], []
     for column, (scale, (outputs, truth)) in enumerate(zip(scales, trials, strict=True)):
@@ -127,6 +121,4 @@ def _can_learn(scale: str, labels: np.ndarray) -> bool:
 def _validate(scale: str, outputs: np.ndarray, labels: np.ndarray, has_signal: bool) -> Validation:
     measure, judge = ("AUC", stacking.auc) if scale in AXES else ("r", stacking.correlation)
     value = judge(outputs @ stacking.USUAL_WEIGHTS, labels)
-    return Validation(
-        scale, len(labels), measure, value, has_signal and stacking.beats_the_mean(outputs, labels)
-    )
+    return Validation(scale, len(labels), measure, value, has_signal and stacking.beats_the_mean(outputs, labels))

@@ -75,3 +75,12 @@ def _rejection_list(path: Path | None) -> Iterator[Callable[[Rejection], object]
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(Rejection._fields)
         yield writer.writerow
+
+
+def read_post_ids(path: Path) -> list[str]:
+    """The `post_id` column of a file in any format that a load reads."""
+    report = LoadReport()
+    batches = read_batches(path, LoadOptions(table="posts"), report)
+    ids = [id_ for batch in batches for id_ in batch["post_id"]]
+    report.raise_if_rejected()
+    return ids

@@ -107,9 +107,7 @@ def trait(cell: Any, scale: tuple[float, float]) -> float | None:
         return None
     low, high = scale
     if not low <= value <= high:
-        raise BadInput(
-            f"{value:g} is outside the scale {low:g} to {high:g}; state the scale, as in --trait-scale 1:5"
-        )
+        raise BadInput(f"{value:g} is outside the scale {low:g} to {high:g}; state the scale, as in --trait-scale 1:5")
     return (value - low) / (high - low)
 
 
@@ -181,7 +179,5 @@ def _decoded(words: str) -> str:
     if not SURROGATE.search(words):
         return words
     if STRAY_BYTE.search(words):
-        raise BadInput(
-            "the text is not in UTF-8; save the file as UTF-8, or name its --encoding, as in cp1252"
-        )
+        raise BadInput("the text is not in UTF-8; save the file as UTF-8, or name its --encoding, as in cp1252")
     return SURROGATE.sub("\ufffd", words)

@@ -87,9 +87,7 @@ def _in_folder(folder: Path, table: str | None, options: LoadOptions, notes: lis
             notes.append(f"{path}: passed over, as it is not {FORMATS}")
 
 
-def _in_file(
-    path: Path, table: str | None, options: LoadOptions, notes: list[str], asked: bool
-) -> list[Source]:
+def _in_file(path: Path, table: str | None, options: LoadOptions, notes: list[str], asked: bool) -> list[Source]:
     """Only a file that was `asked` for by name may have its table told from its columns."""
     suffix = formats.suffix_of(path)
     if suffix in JSON_SUFFIXES:
@@ -147,9 +145,7 @@ def _in_json(path: Path, table: str | None, options: LoadOptions, asked: bool) -
 def _table_with(path: Path, headers: Iterable, options: LoadOptions) -> str:
     tables = [ColumnNames(table, options.renames) for table in MAIN_TABLES]
     for header in headers:
-        matches = {
-            names.table: columns for names in tables if not names.missing(columns := names.match(header))
-        }
+        matches = {names.table: columns for names in tables if not names.missing(columns := names.match(header))}
         counts = {table: sum(map(bool, columns)) for table, columns in matches.items()}
         best = [table for table, count in counts.items() if count == max(counts.values())]
         if len(best) == 1 or best == ["likes", "posts"][: len(best) or 1]:

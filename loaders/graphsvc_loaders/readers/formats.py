@@ -27,9 +27,7 @@ def suffix_of(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def delimited(
-    path: Path, encoding: str, delimiter: str, on_error: OnError, quoted: bool = True
-) -> Iterator[Line]:
+def delimited(path: Path, encoding: str, delimiter: str, on_error: OnError, quoted: bool = True) -> Iterator[Line]:
     with _open_text(path, encoding) as file:
         quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
         reader = csv.reader(file, delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True)

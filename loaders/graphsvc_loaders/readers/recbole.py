@@ -35,9 +35,7 @@ def recbole_grid(path: Path, table: str, options: LoadOptions) -> Grid:
         words, tags = [], []
         if table == "posts":
             if "text" not in columns:
-                words = [
-                    at for at, name in enumerate(names) if name.endswith(TEXT_ENDINGS) and not columns[at]
-                ]
+                words = [at for at, name in enumerate(names) if name.endswith(TEXT_ENDINGS) and not columns[at]]
             tags = [at for at, name in enumerate(names) if name in TAG_FIELDS or columns[at] == "tags"][:1]
         for place in words:
             names[place] = "text" if place == words[0] else ""

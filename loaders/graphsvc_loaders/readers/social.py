@@ -46,9 +46,7 @@ class SocialSource(Source):
                 fault = f"lacks {error}" if isinstance(error, KeyError) else "has a field of the wrong type"
                 report.unreadable(line, f"the line {fault}; it must be as the network delivered it")
                 continue
-            kept = [
-                event for event in events if event[0] != "likes" or not self.is_brand(event[1]["user_id"])
-            ]
+            kept = [event for event in events if event[0] != "likes" or not self.is_brand(event[1]["user_id"])]
             report.read += len(events) - len(kept) + (not events)
             report.skip(BRAND_LIKE, len(events) - len(kept))
             report.skip("other kinds of event", not events)

@@ -67,9 +67,7 @@ class TimeColumn:
             return _from_number(word)
         if match := YEAR_LAST.fullmatch(word):
             first, mark, second, year, rest = match.groups()
-            day, month = (
-                (first, second) if self._day_first(int(first), mark, int(second)) else (second, first)
-            )
+            day, month = (first, second) if self._day_first(int(first), mark, int(second)) else (second, first)
             century = "" if len(year) == 4 else "20" if year < "69" else "19"
             word = f"{date(int(century + year), int(month), int(day))}{rest}"
         with suppress(ValueError):
@@ -86,9 +84,7 @@ class TimeColumn:
             return "dmy" in self._orders_seen
         if mark == "." and not self._orders_seen:
             return True
-        raise BadInput(
-            f"{first:02}{mark}{second:02} could be day first or month first; give --date-order dmy or mdy"
-        )
+        raise BadInput(f"{first:02}{mark}{second:02} could be day first or month first; give --date-order dmy or mdy")
 
     @cached_property
     def _orders_seen(self) -> set[str]:

@@ -65,9 +65,7 @@ class XApi(SocialSource):
         for _, line in formats.json_lines(self.path, self.options.encoding, formats.ignore):
             with suppress(KeyError, TypeError, AttributeError):  # the real pass reports the line
                 accounts = _contents(line)[0]
-                self.brands.update(
-                    [str(one["id"]) for one in accounts if self.is_brand(one.get("username", ""))]
-                )
+                self.brands.update([str(one["id"]) for one in accounts if self.is_brand(one.get("username", ""))])
 
 
 def _contents(line: dict) -> tuple[list[dict], list[dict], list[dict]]:
