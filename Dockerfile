@@ -1,10 +1,6 @@
 FROM python:3.11-slim-bookworm
 
-# LightGBM needs OpenMP.
-RUN apt-get update \
-    && apt-get install --yes --no-install-recommends libgomp1 \
-    && rm -rf /var/lib/apt/lists/* \
-    && useradd --uid 10001 --create-home graphsvc \
+RUN useradd --uid 10001 --create-home graphsvc \
     && install --directory --owner graphsvc /var/lib/graphsvc
 
 # EXTRAS takes a list in brackets, such as [images].
