@@ -5,6 +5,7 @@ import os
 import pytest
 from hypothesis import settings as hypothesis_settings
 
+from graphsvc.cli import NO_SPINNING
 from graphsvc.domain.settings import Connection, Settings
 from graphsvc.localdb.server import LocalNeo4j
 from graphsvc.services.runtime import Runtime
@@ -16,6 +17,7 @@ hypothesis_settings.load_profile("quick")
 
 for name in [name for name in os.environ if name.startswith(("NEO4J_", "GRAPHSVC_"))]:
     del os.environ[name]
+os.environ.update(NO_SPINNING)
 
 
 def docker_answers():

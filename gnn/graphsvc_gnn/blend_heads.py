@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from graphsvc.ranking.blend import PAIRWISE, Head, Scaling, squashed
+from graphsvc.ranking.blend import LONG_TAILED, Head, Scaling, newness, squashed
 from graphsvc.ranking.layers import Dense
 from graphsvc.ranking.signals import FEATURES, OF_POST, SIGNAL_OF, WIDE
 from graphsvc_gnn.blend_lists import WANTED, Lists
@@ -15,7 +15,7 @@ from graphsvc_gnn.export import array
 
 HIDDEN = 16
 STEPS, BATCH = 400, 128
-PENALTY = 0.01
+LINEAR_PENALTY, HIDDEN_PENALTY = 0.002, 0.003
 # Given more of a post's own numbers, the hidden layer learns to recognise posts. It then learns that the fewer
 # likes one shows, the more were hidden: true inside folds, and ruinous outside them.
 HIDDEN_SEES = [name not in OF_POST or name in ("likes", "unliked", "trend") for name in FEATURES]
@@ -26,10 +26,11 @@ class HeadFitter:
     def __init__(self, lists: Lists, without: Collection[str] = ()) -> None:
         self._used = np.array([SIGNAL_OF.get(name) not in without for name in FEATURES], np.float32)
         sample = lists.features[:: 1 + len(lists.user) // 1000].reshape(-1, len(FEATURES))
-        sizes = (np.abs(column[column != 0]) for column in sample[:, :PAIRWISE].T)
+        sizes = (np.abs(column[column != 0]) for column in sample[:, LONG_TAILED].T)
         typical = np.array([np.median(size) if len(size) else 1 for size in sizes], np.float32)
         self._scaling = Scaling(typical, *_moments(squashed(sample, typical)))
         self._inputs = torch.from_numpy(np.ascontiguousarray(self._scaling(lists.features)))
+        self._newness = torch.from_numpy(newness(lists.features))
         self._log_weight = torch.from_numpy(lists.log_weight)
 
         mean, spread = _moments(sample[:, FIRST_STAGE])
@@ -44,17 +45,19 @@ class HeadFitter:
     def fit(self, rows: np.ndarray, seed: int) -> Head:
         """A head from these lists."""
         torch.manual_seed(seed)
-        used, seen = torch.from_numpy(self._used), torch.from_numpy(self._used * HIDDEN_SEES)[:, None]
-        linear, out, bias = (torch.zeros(size, requires_grad=True) for size in (len(FEATURES), HIDDEN, HIDDEN))
+        used, seen = (torch.from_numpy(mask)[:, None] for mask in (self._used, self._used * HIDDEN_SEES))
+        linear, out, bias = (torch.zeros(size, requires_grad=True) for size in ((len(FEATURES), 2), HIDDEN, HIDDEN))
         hidden = nn.Parameter(torch.randn(len(FEATURES), HIDDEN) * 0.1)
 
         def scores(batch: Tensor) -> Tensor:
             inputs = self._inputs[batch]
-            return inputs @ (linear * used) + functional.relu(inputs @ (hidden * seen) + bias) @ out
+            usual, if_new = (inputs @ (linear * used)).unbind(-1)
+            blended = torch.lerp(usual, if_new, self._newness[batch])
+            return blended + functional.relu(inputs @ (hidden * seen) + bias) @ out
 
-        self._descend([linear, hidden, bias, out], scores, rows, 0.02, STEPS)
+        self._descend([linear, hidden, bias, out], scores, rows, 0.02, STEPS, seed)
         layer = Dense(array(hidden * seen), array(bias))
-        return Head(*np.split(self._first, [len(WIDE)]), self._scaling, array(linear), layer, array(out))
+        return Head(self._first, self._scaling, array(linear), layer, array(out))
 
     def _descend(
         self,
@@ -63,15 +66,16 @@ class HeadFitter:
         rows: np.ndarray,
         rate: float,
         steps: int,
+        seed: int = 0,
     ) -> None:
         """The first of `weights` is the linear part, which is held back least."""
         groups = [
-            {"params": weights[:1], "weight_decay": PENALTY / 5},
-            {"params": weights[1:], "weight_decay": PENALTY * 2},
+            {"params": weights[:1], "weight_decay": LINEAR_PENALTY},
+            {"params": weights[1:], "weight_decay": HIDDEN_PENALTY},
         ]
         optimiser = torch.optim.Adam(groups, rate, fused=True)
         schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, steps)
-        for batch in torch.from_numpy(np.random.default_rng(0).choice(rows, (steps, min(BATCH, len(rows))))):
+        for batch in torch.from_numpy(np.random.default_rng(seed).choice(rows, (steps, min(BATCH, len(rows))))):
             found, log_weight = scores(batch), self._log_weight[batch]
             rivals = torch.logsumexp(found[:, WANTED:] + log_weight[:, WANTED:], dim=1, keepdim=True)
             real = (log_weight[:, :WANTED] == 0).float()
@@ -86,7 +90,7 @@ def averaged(heads: Sequence[Head]) -> Head:
     """One wider head that scores as the mean of these, which come from one HeadFitter."""
     hidden = Dense(np.hstack([h.hidden.weight for h in heads]), np.hstack([h.hidden.bias for h in heads]))
     linear, out = np.mean([h.linear for h in heads], axis=0), np.hstack([h.out for h in heads]) / len(heads)
-    return Head(heads[0].wide, heads[0].of_post, heads[0].scaling, linear, hidden, out)
+    return Head(heads[0].first, heads[0].scaling, linear, hidden, out)
 
 
 def popularity_head() -> Head:
@@ -94,8 +98,9 @@ def popularity_head() -> Head:
     weights = np.array([{"likes": 1, "graph": 1e-4}.get(name, 0) for name in FEATURES], np.float32)
     zeros, ones = np.zeros(len(FEATURES), np.float32), np.ones(len(FEATURES), np.float32)
     nothing = Dense(np.zeros((len(FEATURES), 0), np.float32), zeros[:0])
-    stage = np.split(weights[FIRST_STAGE], [len(WIDE)])
-    return Head(*stage, Scaling(ones[:PAIRWISE], zeros, ones), weights, nothing, zeros[:0])
+    return Head(
+        weights[FIRST_STAGE], Scaling(ones[LONG_TAILED], zeros, ones), np.stack([weights] * 2, 1), nothing, zeros[:0]
+    )
 
 
 def _moments(sample: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -40,7 +40,8 @@ def make_lists(signals: Signals, evidence: Evidence, tasks: Sequence[Task], rng:
             np.put_along_axis(rest, rivals, False, axis=1)
             others, is_other = _pick(luck, rest, OTHERS)
             stands_for = np.log(np.maximum(rest.sum(axis=1, keepdims=True) / OTHERS, 1))
-            weights = [np.where(*case, ABSENT) for case in ((is_target, 0), (is_rival, 0), (is_other, stands_for))]
+            weights = [np.where(real, 0, ABSENT) for real in (is_target, is_rival)]
+            weights.append(np.where(is_other, stands_for, ABSENT))
             features = signals.features(people, wide, np.hstack([targets, rivals, others]))
             cold = np.diff(people.history.indptr) == 0
             found.append(Lists(features, np.hstack(weights, dtype=np.float32), people.rows, cold))

@@ -14,7 +14,7 @@ EdgeType = tuple[str, str, str]
 
 
 class Edges(NamedTuple):
-    index: Tensor  # (2, edges). Targets count within the subgraph, and so do sources that are posts or users
+    pairs: Tensor  # (2, edges). Targets count within the subgraph, and so do sources that are posts or users
     weight: Tensor
     sources: Tensor  # the nodes that those sources stand for
 

@@ -1,6 +1,7 @@
 """The `graphsvc` command. Commands import what they need when they run, so that help is instant."""
 
 import logging
+import os
 import sys
 from importlib import import_module
 
@@ -29,6 +30,8 @@ COMMANDS = {
     "schema": "serve",
     "db": "db",
 }
+# Idle numeric threads spin by default. Beside Neo4j or any other busy process, that slows a build many times over.
+NO_SPINNING = {"OMP_WAIT_POLICY": "passive", "OPENBLAS_THREAD_TIMEOUT": "10"}
 
 
 class Commands(click.Group):
@@ -53,6 +56,8 @@ class Commands(click.Group):
 @click.version_option(package_name="graphsvc")
 def main() -> None:
     """Feeds, interests, similar users and audience insight from users, posts and likes."""
+    for name, value in NO_SPINNING.items():
+        os.environ.setdefault(name, value)
     for package in ("graphsvc", "graphsvc_loaders", "graphsvc_gnn"):
         logger = logging.getLogger(package)
         logger.handlers = [logging.StreamHandler(sys.stderr)]

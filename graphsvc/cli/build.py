@@ -25,7 +25,7 @@ BUILD_OPTIONS = {
     "personality_model": click.option(
         "--personality-model",
         type=click.Path(exists=True, dir_okay=False, path_type=Path),
-        help="A file from `graphsvc personality train`, used instead of the graph's own labels.",
+        help="A file from `graphsvc personality train`, for the scales that it has.",
     ),
     "similarity": click.option(
         "--similarity",

@@ -1,7 +1,9 @@
 """What several commands share."""
 
 import csv
+import sys
 from collections.abc import Callable, Iterable, Sequence
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -14,10 +16,22 @@ out_option = click.option("--out", type=click.Path(dir_okay=False, allow_dash=Tr
 
 def open_runtime() -> "Runtime":
     """Closed when the command ends."""
+    _import_driver()
     from graphsvc.domain.settings import Settings
     from graphsvc.services.runtime import Runtime
 
     return click.get_current_context().with_resource(Runtime(Settings.from_env()))
+
+
+def _import_driver() -> None:
+    """Without pandas and PyArrow, which it imports for value types that are never sent, at half a second."""
+    hidden = {"pandas", "pyarrow"} - sys.modules.keys()
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        import_module("neo4j")
+    finally:
+        for name in hidden:
+            del sys.modules[name]
 
 
 def per_user_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -25,7 +25,7 @@ def models(target: str | None, as_json: bool) -> None:
         click.echo(json.dumps([asdict(kept) | {"published": kept.version == published} for kept in manifests]))
         return
     scored = [name for name in MODEL_NAMES if any(name in kept.scores for kept in manifests)]
-    rows = [
+    rows: list[list] = [
         [kept.version, "yes" * (kept.version == published), kept.model, kept.counts["likes"]]
         + [kept.scores.get(name) for name in scored]
         for kept in manifests

@@ -71,7 +71,7 @@ def assemble(users: Iterable[Sequence], posts: Iterable[Sequence], topics: Mappi
     )
 
 
-def _columns(rows: list[Sequence], layout: Any) -> list[list]:
+def _columns(rows: list[Sequence], layout: Any) -> list[Any]:
     return [[row[column] for row in rows] for column in range(len(layout._fields))]
 
 

@@ -9,12 +9,13 @@ from graphsvc.ranking.layers import Dense
 from graphsvc.ranking.signals import FEATURES, NARROW, SIGNAL_OF, SIGNALS, WIDE, Signals, Sources
 
 SHORTLIST = 100
-PAIRWISE = len(WIDE) + len(NARROW)
+LONG_TAILED = slice(1, len(WIDE) + len(NARROW))  # the pairwise features but `graph`, which is a log already
+LIKES = FEATURES.index("likes")
 
 
 @dataclass(frozen=True)
 class Scaling:
-    typical: np.ndarray  # of each pairwise feature, whose long tail is then squashed
+    typical: np.ndarray  # of each long-tailed feature, which is then squashed
     mean: np.ndarray
     spread: np.ndarray
 
@@ -29,17 +30,18 @@ class Scaling:
 class Head:
     """Both stages, for people with a history or for those without."""
 
-    wide: np.ndarray  # the first stage's weight for each wide signal
-    of_post: np.ndarray  # and for each feature of a post
+    first: np.ndarray  # the first stage's weight for each wide signal, then for each feature of a post
     scaling: Scaling
-    linear: np.ndarray
+    linear: np.ndarray  # (features, 2): for a much-liked post and for a new one; see `newness`
     hidden: Dense
     out: np.ndarray
 
     def rerank(self, features: np.ndarray) -> np.ndarray:
-        inputs = self.scaling(features.reshape(-1, len(FEATURES)))
-        hidden = self.hidden(inputs)
-        return (inputs @ self.linear + np.maximum(hidden, 0, out=hidden) @ self.out).reshape(features.shape[:-1])
+        flat = features.reshape(-1, len(FEATURES))
+        inputs = self.scaling(flat)
+        hidden, (usual, if_new) = self.hidden(inputs), (inputs @ self.linear).T
+        scores = usual + newness(flat) * (if_new - usual) + np.maximum(hidden, 0, out=hidden) @ self.out
+        return scores.reshape(features.shape[:-1])
 
 
 @dataclass(frozen=True)
@@ -55,10 +57,10 @@ class Blend:
 class BlendScorer:
     def __init__(self, signals: Signals, warm: Head, cold: Head) -> None:
         self._signals, self._heads = signals, (warm, cold)
-        self._weights = np.array([head.wide for head in self._heads])
-        self._priors = np.array([head.of_post @ signals.of_post for head in self._heads])
+        self._weights = np.array([head.first[: len(WIDE)] for head in self._heads])
+        self._priors = np.array([head.first[len(WIDE) :] @ signals.of_post for head in self._heads])
 
-    def scores(self, people: People, allowed: np.ndarray, depth: int) -> np.ndarray:
+    def scores(self, people: People, allowed: np.ndarray) -> np.ndarray:
         """Posts beyond the shortlist keep the first stage's order, below all those on it."""
         head, scores, posts, features = self._shortlist(people, allowed)
         final = self._rerank(head, features)
@@ -109,8 +111,13 @@ class BlendScorer:
         return final
 
 
+def newness(features: np.ndarray) -> np.ndarray:
+    """1 / (1 + likes). Signals deserve other weights for a post that few have liked."""
+    return np.exp(-features[..., LIKES])
+
+
 def squashed(features: np.ndarray, typical: np.ndarray) -> np.ndarray:
     out = features.copy(order="K")
-    ratio = out[..., :PAIRWISE] / typical
-    out[..., :PAIRWISE] = np.copysign(np.log(1 + np.abs(ratio)), ratio)
+    ratio = out[..., LONG_TAILED] / typical
+    out[..., LONG_TAILED] = np.copysign(np.log(1 + np.abs(ratio)), ratio)
     return out

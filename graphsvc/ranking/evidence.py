@@ -164,7 +164,7 @@ def _only(matrix: Sparse, rows: np.ndarray) -> Sparse:
 
 
 def _standardised(block: np.ndarray) -> np.ndarray:
-    present = block.any(axis=1)
+    present = np.count_nonzero(block, axis=1) > 0
     if not present.any():
         return np.zeros((len(block), 0), np.float32)
     spread = np.maximum(block[present].std(axis=0), 1e-6) * np.sqrt(block.shape[1])

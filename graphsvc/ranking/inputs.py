@@ -94,11 +94,8 @@ class Items:
 
 
 class Scorer(Protocol):
-    def scores(self, people: People, allowed: np.ndarray, depth: int) -> np.ndarray:
-        """(people, posts), higher is better, and finite wherever `allowed` (same shape) is true.
-
-        The caller masks the rest, and reads at most the best `depth` allowed posts of a row.
-        """
+    def scores(self, people: People, allowed: np.ndarray) -> np.ndarray:
+        """(people, posts), higher is better, and finite wherever `allowed` (same shape) is true."""
 
 
 class Ranker(Protocol):
@@ -118,7 +115,7 @@ def stack(*tables: Any) -> Any:
     """Arrays, or dataclasses of them, one below the other."""
     if isinstance(tables[0], np.ndarray):
         return np.concatenate(tables)
-    if isinstance(tables[0], Sparse):
+    if sp.issparse(tables[0]):
         return sp.vstack(tables, format="csr")
     names = [field.name for field in dataclasses.fields(tables[0])]
     return type(tables[0])(*(stack(*(getattr(table, name) for table in tables)) for name in names))

@@ -59,7 +59,7 @@ def measure(scorer: Scorer, evidence: Evidence, task: Task) -> Measures:
     users, posts = evidence.shape
     found, offered = defaultdict(list), np.zeros(posts)
     for people, allowed, wanted in batches(evidence, task):
-        scores = masked_scores(scorer, people, allowed, max(CUTOFFS))
+        scores = masked_scores(scorer, people, allowed)
         for name, values in accuracy(scores, allowed, wanted).items():
             found[name].append(values)
         page = top_k(scores, SHOWN)

@@ -50,7 +50,7 @@ class PersicScorer:
             return fused
         return np.hstack([fused, profiles.stated[:, STATED_PERSONALITY], profiles.pers], dtype=np.float32)
 
-    def scores(self, people: People, allowed: np.ndarray, depth: int) -> np.ndarray:
+    def scores(self, people: People, allowed: np.ndarray) -> np.ndarray:
         return self.users(people) @ self.posts.T
 
 

@@ -57,12 +57,12 @@ class _ByOmission(NamedTuple):
         stranger = replace(unliked, profiles=take(person.profiles, np.array([0])).blank())
         full, by_profile, by_nothing = (
             scores[0, posts] - scores[allowed].mean()
-            for scores in (self.scorer.scores(who, allowed, 0) for who in (person, unliked, stranger))
+            for scores in (self.scorer.scores(who, allowed) for who in (person, unliked, stranger))
         )
         return {LIKES: full - by_profile, PROFILE: by_profile - by_nothing, POPULAR: by_nothing}
 
     def affinities(self, people: People) -> dict[str, np.ndarray]:
-        return {LIKES: self.scorer.scores(people, np.ones(people.liked.shape, bool), 0)}
+        return {LIKES: self.scorer.scores(people, np.ones(people.liked.shape, bool))}
 
 
 def _with_likes(person: People, likes: np.ndarray) -> People:

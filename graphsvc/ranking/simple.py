@@ -22,7 +22,7 @@ class Popular:
     def scorer(self, items: Items) -> "Popular":
         return Popular(padded(self.likes, len(items)))
 
-    def scores(self, people: People, allowed: np.ndarray, depth: int) -> np.ndarray:
+    def scores(self, people: People, allowed: np.ndarray) -> np.ndarray:
         return np.broadcast_to(self.likes, allowed.shape)
 
 
@@ -36,7 +36,7 @@ class Ease:
     def scorer(self, items: Items) -> "Ease":
         return Ease(resized(self.weights, (len(items), len(items))), self.popular.scorer(items))
 
-    def scores(self, people: People, allowed: np.ndarray, depth: int) -> np.ndarray:
+    def scores(self, people: People, allowed: np.ndarray) -> np.ndarray:
         return spread(people.history, self.weights) + self.popular.tie_break
 
 
@@ -56,6 +56,6 @@ class ContentScorer:
     by_term: Sparse
     popular: Popular
 
-    def scores(self, people: People, allowed: np.ndarray, depth: int) -> np.ndarray:
+    def scores(self, people: People, allowed: np.ndarray) -> np.ndarray:
         taste = unit_rows(people.liked @ self.words) + people.profiles.words
         return spread(taste, self.by_term) + self.popular.tie_break

@@ -59,7 +59,7 @@ class TowerScorer:
         mixed = own + towers.user_mix(np.hstack(messages))
         return mixed + towers.user_out(np.maximum(towers.user_hidden(mixed), 0))
 
-    def scores(self, people: People, allowed: np.ndarray, depth: int) -> np.ndarray:
+    def scores(self, people: People, allowed: np.ndarray) -> np.ndarray:
         return self.users(people) @ self.by_column + self.bias
 
 

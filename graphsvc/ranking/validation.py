@@ -22,8 +22,8 @@ def batches(evidence: Evidence, task: Task) -> Iterator[tuple[People, np.ndarray
         yield people, allowed, task.wanted[rows].toarray() > 0
 
 
-def masked_scores(scorer: Scorer, people: People, allowed: np.ndarray, depth: int) -> np.ndarray:
-    return np.where(allowed, scorer.scores(people, allowed, depth), -np.inf)
+def masked_scores(scorer: Scorer, people: People, allowed: np.ndarray) -> np.ndarray:
+    return np.where(allowed, scorer.scores(people, allowed), -np.inf)
 
 
 def ndcg(hits: np.ndarray, wanted: np.ndarray) -> np.ndarray:
@@ -36,6 +36,6 @@ def task_ndcg(scorer: Scorer, evidence: Evidence, task: Task, k: int = 10) -> np
     """nDCG at k for each user of the task."""
     found = [np.zeros(0)]
     for people, allowed, wanted in batches(evidence, task):
-        best = top_k(masked_scores(scorer, people, allowed, k), k)
+        best = top_k(masked_scores(scorer, people, allowed), k)
         found.append(ndcg(np.take_along_axis(wanted & allowed, best, axis=1), wanted.sum(axis=1)))
     return np.concatenate(found)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from graphsvc.domain.errors import NotFound
-from graphsvc.domain.feed import FeedOptions, PostCard
+from graphsvc.domain.feed import FeedOptions, PostCard, Viewer
 from graphsvc.domain.matrices import Sparse
 from graphsvc.domain.vocabulary import Vocabulary
 from graphsvc.ranking.evidence import PostFacts, describe_items
@@ -45,6 +45,9 @@ class Shelf:
 
     def rows(self, ids: Collection[str]) -> list[int]:
         return [row for row in map(self.row.get, ids) if row is not None]
+
+    def has_history(self, viewer: Viewer) -> bool:
+        return viewer.id in self.written_by or not self.row.keys().isdisjoint(viewer.liked)
 
     def card(self, row: int) -> PostCard:
         card = self.cards[row]
@@ -100,6 +103,10 @@ class Catalogue(Shelf):
         authors = snapshot.users.rows(entry and entry.author for entry in entries)
         self.items = self.describe(self.parts, PostFacts(self.brand, self.created_at, authors))
         self._kept: dict[Any, Any] = {}
+
+    @cached_property
+    def by_term(self) -> Sparse:
+        return self.items.words.T.tocsr()
 
     def describe(self, parts: dict[str, Any], facts: PostFacts) -> Items:
         return describe_items(parts, facts, self.profiles, self.liked)

@@ -13,6 +13,7 @@ from graphsvc.ranking import selection
 from graphsvc.ranking.inputs import People
 from graphsvc.ranking.likeness import content_likeness
 from graphsvc.ranking.reasons import POPULAR, explain
+from graphsvc.ranking.validation import masked_scores
 from graphsvc.services import cursors
 from graphsvc.services.catalogue import Catalogue
 from graphsvc.services.reason_text import worded
@@ -65,6 +66,8 @@ class FeedPage:
             return [[worded(stock, row, POPULAR, 1.0, None)] for row in self._rows]
         person, allowed = as_people(stock, [request.viewer]), _allowed(stock, [request])
         causes = explain(stock.scorer(request.options.model), person, allowed, np.array(self._rows))
+        if not stock.has_history(request.viewer):  # stand-ins are not likes to point at
+            causes = [[cause._replace(liked_post=None) for cause in own] for own in causes]
         return [[worded(stock, row, *cause) for cause in own] for row, own in zip(self._rows, causes, strict=True)]
 
 
@@ -72,7 +75,7 @@ def rank_pages(stock: Catalogue | UnbuiltShelf, model: str | None, requests: Seq
     allowed, people = _allowed(stock, requests), None
     if isinstance(stock, Catalogue) and len(stock):
         people = as_people(stock, [request.viewer for request in requests])
-        scores = np.where(allowed, stock.scorer(model).scores(people, allowed, 0), -np.inf)
+        scores = masked_scores(stock.scorer(model), people, allowed)
     else:
         scores = np.where(allowed, stock.likes if isinstance(stock, UnbuiltShelf) else 0, -np.inf)
     # Posts of earlier pages go only now, so that paging gives the same order as one long page.
@@ -81,7 +84,7 @@ def rank_pages(stock: Catalogue | UnbuiltShelf, model: str | None, requests: Seq
             scores[place, np.isin(stock.fingerprints, request.served)] = -np.inf
     best = top_k(scores, max(request.options.first for request in requests) + 1)
     pages = []
-    for own, order, request, strategy in zip(scores, best, requests, _strategies(requests, people), strict=True):
+    for own, order, request, strategy in zip(scores, best, requests, _strategies(stock, requests, people), strict=True):
         order, count = order[own[order] > -np.inf], request.options.first
         room = np.inf if request.served is None else cursors.MAX_DEPTH - len(request.served)
         count = int(min(count, room))
@@ -114,15 +117,16 @@ def _arranged(stock: Catalogue | UnbuiltShelf, scores: np.ndarray, options: Feed
     return selection.varied(pool, scores[pool], likeness, options.diversity, count)
 
 
-def _strategies(requests: Sequence[Request], people: People | None) -> list[Strategy]:
+def _strategies(stock: Catalogue | UnbuiltShelf, requests: Sequence[Request], people: People | None) -> list[Strategy]:
     found = []
     for place, request in enumerate(requests):
         if not request.viewer.profiled:
             found.append(Strategy.NON_PERSONAL)
         elif people is None:
             found.append(Strategy.POPULAR)
-        elif people.history.indptr[place] < people.history.indptr[place + 1]:
+        elif stock.has_history(request.viewer):
             found.append(Strategy.PERSONALISED)
         else:
-            found.append(Strategy.PROFILE if people.profiles.known[place] else Strategy.POPULAR)
+            stand_ins = people.liked.indptr[place] < people.liked.indptr[place + 1]
+            found.append(Strategy.PROFILE if stand_ins or people.profiles.known[place] else Strategy.POPULAR)
     return found

@@ -6,10 +6,10 @@ from graphsvc.services.catalogue import Shelf
 QUOTED_CHARS = 60
 # For each signal, its wording with one of the user's likes to point at, and without.
 WORDING = {
-    "co_likes": ("Liked by people who liked {post}", "Liked by people who are active where you are"),
-    "likes": ("Because you liked {post}", "Fits what you have posted"),
+    "co_likes": ("Liked by people who liked {post}", "Liked by people with your interests"),
+    "likes": ("Because you liked {post}", "Fits your interests"),
     "graph": ("Fits your taste, such as {post}", "Fits your profile"),
-    "content": ("Similar to {post}, which you liked", "Similar to what you have posted"),
+    "content": ("Similar to {post}, which you liked", "Close to your interests"),
     "own_words": ("", "Matches your own words and interests"),
     "brand": ("From {brand}, like {post}, which you liked", "From {brand}"),
     "author": ("Its author is active where you are", "Its author is active where you are"),

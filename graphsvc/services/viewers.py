@@ -6,12 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from graphsvc.domain.feed import Viewer
-from graphsvc.domain.matrices import Sparse, from_lists, with_values
+from graphsvc.domain.matrices import Sparse, from_lists, top_k, unit_rows, with_values
 from graphsvc.domain.profile import Profile
 from graphsvc.ranking.inputs import People, Profiles, recency, stack, stated_block, take
+from graphsvc.ranking.sparse_ops import spread
 from graphsvc.services.catalogue import Catalogue
 from graphsvc.store.graph import Graph
 from graphsvc.text.encoder import TextEncoder
+
+STAND_INS = 5
 
 
 def read_viewers(graph: Graph, user_ids: Sequence[str]) -> tuple[Viewer, dict[str, Viewer]]:
@@ -35,16 +38,29 @@ def as_people(catalogue: Catalogue, viewers: Sequence[Viewer]) -> People:
         sorted((row[id_], at) for id_, at in zip(viewer.liked, viewer.liked_at, strict=True) if id_ in row)
         for viewer in viewers
     ]
+    wrote = [catalogue.written_by.get(viewer.id, ()) for viewer in viewers]
+    profiles = _profiles(catalogue, rows, [viewer.profile for viewer in viewers])
+    for place, viewer in enumerate(viewers):
+        if not likes[place] and not wrote[place] and (viewer.profile.interests or viewer.profile.text):
+            likes[place] = [(post, None) for post in _stand_ins(catalogue, viewer.profile, profiles.interests[[place]])]
     liked = from_lists([[post for post, _ in own] for own in likes], len(catalogue))
     at = np.array([at for own in likes for _, at in own], float)
-    return People(
-        rows,
-        _profiles(catalogue, rows, [viewer.profile for viewer in viewers]),
-        liked,
-        with_values(liked, recency(liked, at)),
-        from_lists([catalogue.written_by.get(viewer.id, ()) for viewer in viewers], len(catalogue)),
-        np.full(len(viewers), np.inf),
-    )
+    recent = with_values(liked, recency(liked, at))
+    return People(rows, profiles, liked, recent, from_lists(wrote, len(catalogue)), np.full(len(viewers), np.inf))
+
+
+def _stand_ins(catalogue: Catalogue, profile: Profile, interests: Sparse) -> list[int]:
+    """The posts that best match what someone with no history says that they like. They serve as likes."""
+    words = catalogue.snapshot.part("text/encoder", TextEncoder).words([_said(profile)])
+    match = spread(words, catalogue.by_term)[0]
+    if interests.nnz:
+        match += catalogue.items.topics @ unit_rows(interests).toarray()[0]
+    match *= catalogue.live
+    return sorted(post for post in top_k(match[None], STAND_INS)[0].tolist() if match[post] > 0)
+
+
+def _said(profile: Profile) -> str:
+    return " ".join([profile.text, *profile.interests])
 
 
 def _profiles(catalogue: Catalogue, rows: np.ndarray, live: list[Profile]) -> Profiles:
@@ -65,9 +81,7 @@ def _profiles(catalogue: Catalogue, rows: np.ndarray, live: list[Profile]) -> Pr
 
 def _encoded(catalogue: Catalogue, live: list[Profile]) -> Profiles:
     snapshot, like = catalogue.snapshot, catalogue.profiles
-    text = snapshot.part("text/encoder", TextEncoder).encode(
-        [" ".join([profile.text, *profile.interests]) for profile in live]
-    )
+    text = snapshot.part("text/encoder", TextEncoder).encode(list(map(_said, live)))
     interests = Sparse((len(live), like.interests.shape[1]), dtype=np.float32)
     if interests.shape[1] and any(profile.interests or profile.text for profile in live):
         from graphsvc.services.topics import profile_topics

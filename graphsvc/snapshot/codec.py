@@ -1,20 +1,35 @@
 """Dataclasses of arrays as one .npz file. Nothing is pickled: the reader names the type that it expects."""
 
 import dataclasses
+import tokenize
 import types
 import typing
 import zipfile
+import zlib
 from collections.abc import Mapping
 from typing import IO, Any, TypeVar
 
 import numpy as np
 import orjson
+from scipy.sparse import issparse
 
 from graphsvc.domain.matrices import Sparse, entry_rows, links
 
 T = TypeVar("T")
 TREE = "tree"
-UNREADABLE = (OSError, EOFError, KeyError, TypeError, ValueError, NotImplementedError, zipfile.BadZipFile)
+# What zipfile, NumPy's header parser and the decoder raise on damage.
+UNREADABLE = (
+    OSError,
+    EOFError,
+    KeyError,
+    TypeError,
+    ValueError,
+    RuntimeError,
+    SyntaxError,
+    tokenize.TokenError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
 
 
 def dump(value: Any, file: IO[bytes]) -> None:
@@ -29,7 +44,7 @@ def dump(value: Any, file: IO[bytes]) -> None:
     def encode(item: Any) -> Any:
         if isinstance(item, np.ndarray):
             return {"$array": store(item)}
-        if isinstance(item, Sparse):
+        if issparse(item):
             return {
                 "$sparse": [store(a) for a in (item.data, item.indices, item.indptr)],
                 "shape": item.shape,
@@ -46,15 +61,26 @@ def dump(value: Any, file: IO[bytes]) -> None:
 
 
 def load(kind: type[T], file: IO[bytes]) -> T:
-    """Raises one of UNREADABLE on a damaged file: the zip format checks every member's CRC."""
-    with np.load(file, allow_pickle=False) as arrays:
-        return _decode(kind, orjson.loads(arrays[TREE].tobytes()), arrays)
+    """Raises one of UNREADABLE on a damaged file."""
+    return _decode(kind, *_read(file))
 
 
 def verify(file: IO[bytes]) -> None:
     with zipfile.ZipFile(file) as archive:
         if member := archive.testzip():
             raise zipfile.BadZipFile(member)
+
+
+def _read(file: IO[bytes]) -> tuple[Any, dict[str, np.ndarray]]:
+    """The tree and its arrays. `np.load` would miss a damaged shape: a CRC is checked only at a member's end."""
+    arrays = {}
+    with zipfile.ZipFile(file) as archive:
+        for name in archive.namelist():
+            with archive.open(name) as member:
+                arrays[name.removesuffix(".npy")] = np.lib.format.read_array(member, allow_pickle=False)
+                if member.read(1):
+                    raise zipfile.BadZipFile(name)
+    return orjson.loads(arrays[TREE].tobytes()), arrays
 
 
 def _decode(kind: Any, tree: Any, arrays: Mapping[str, np.ndarray]) -> Any:
@@ -96,24 +122,23 @@ def blank_rows(source: IO[bytes], rows: np.ndarray, target: IO[bytes]) -> None:
 
     Text becomes "", whole numbers -1 and everything else zero. No other row moves.
     """
-    with np.load(source, allow_pickle=False) as arrays:
-        tree = orjson.loads(arrays[TREE].tobytes())
-        gone = set(rows.tolist())
+    tree, arrays = _read(source)
+    gone = set(rows.tolist())
 
-        def blank(item: Any) -> Any:
-            if isinstance(item, list):
-                return ["" if row in gone else value for row, value in enumerate(item)]
-            if not isinstance(item, dict):
-                return item
-            if "$sparse" in item:
-                matrix = _decode(Sparse, item, arrays)
-                owners = entry_rows(matrix)
-                owners[np.isin(owners, rows)] = -1
-                return links(owners, matrix.indices, matrix.shape, matrix.data)
-            if "$array" in item:
-                array = arrays[item["$array"]]
-                array[rows] = -1 if array.dtype.kind == "i" else 0
-                return array
-            return {key: blank(value) for key, value in item.items()}
+    def blank(item: Any) -> Any:
+        if isinstance(item, list):
+            return ["" if row in gone else value for row, value in enumerate(item)]
+        if not isinstance(item, dict):
+            return item
+        if "$sparse" in item:
+            matrix = _decode(Sparse, item, arrays)
+            owners = entry_rows(matrix)
+            owners[np.isin(owners, rows)] = -1
+            return links(owners, matrix.indices, matrix.shape, matrix.data)
+        if "$array" in item:
+            array = arrays[item["$array"]]
+            array[rows] = -1 if array.dtype.kind == "i" else 0
+            return array
+        return {key: blank(value) for key, value in item.items()}
 
-        dump(blank(tree), target)
+    dump(blank(tree), target)

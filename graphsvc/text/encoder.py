@@ -34,6 +34,9 @@ class TextEncoder:
         counts = count_known(texts, self.terms)
         return self.features(tf_idf(counts, self.idf), counts)
 
+    def words(self, texts: Sequence[str]) -> Sparse:
+        return tf_idf(count_known(texts, self.terms), self.idf)
+
     def features(self, words: Sparse, counts: Sparse) -> TextFeatures:
         """Rows may be sums over several posts."""
         lexicon = np.sqrt((counts @ self.categories).toarray())

@@ -2,6 +2,7 @@
 
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 from graphsvc.domain.matrices import Sparse, links
 from graphsvc.domain.vocabulary import Vocabulary
@@ -22,9 +23,14 @@ FUNCTION_WORDS = {
 }
 
 
+def package_text(package: str, path: str) -> str:
+    """A data file of a package that is slow to import."""
+    return Path(str(distribution(package).locate_file(path))).read_text(encoding="utf-8")
+
+
 @cache
 def categories() -> dict[str, list[str]]:
-    table = distribution("empath").locate_file("empath/data/categories.tsv").read_text(encoding="utf-8")
+    table = package_text("empath", "empath/data/categories.tsv")
     empath = {name: words for name, *words in (line.split("\t") for line in table.splitlines())}
     return empath | {name: words.split() for name, words in FUNCTION_WORDS.items()}
 

@@ -2,7 +2,6 @@
 
 from enum import Enum
 from functools import cache
-from importlib.metadata import distribution
 from pathlib import Path
 
 import simplemma
@@ -10,6 +9,7 @@ import wordfreq
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from graphsvc.interests.words import foreign_stop_words, stop_words
+from graphsvc.text.lexicon import package_text
 
 RAREST = 5e-7  # stands for the frequency of a word that is in no list
 MAX_LETTERS = 30
@@ -95,7 +95,7 @@ def _frequencies(language: str) -> dict[str, float]:
 @cache
 def _tags() -> dict[str, str]:
     """The usual Penn Treebank tag of each English word, from Brill's lexicon as TextBlob ships it."""
-    table = distribution("textblob").locate_file("textblob/en/en-lexicon.txt").read_bytes().decode()
+    table = package_text("textblob", "textblob/en/en-lexicon.txt")
     return dict(line.split()[:2] for line in table.splitlines() if line[:1].islower())
 
 

@@ -1,5 +1,6 @@
 """Where a build's per-post and per-user steps run: in this process, on this machine's cores, or on Ray."""
 
+import logging
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
@@ -33,7 +34,7 @@ class RayWorkers:
         except ImportError as error:
             raise MissingExtra("cluster", "GRAPHSVC_RAY_ADDRESS") from error
         try:
-            ray.init(address, ignore_reinit_error=True, logging_level="WARNING")
+            ray.init(address, ignore_reinit_error=True, logging_level=logging.WARNING)
         except ConnectionError as error:
             raise GraphsvcError(f"No Ray cluster answers at {address}: check GRAPHSVC_RAY_ADDRESS.") from error
 

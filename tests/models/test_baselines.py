@@ -28,7 +28,7 @@ def test_a_user_without_likes_gets_the_most_liked_post(name, tmp_path):
         UserRow("one", likes=[("b", None)]),
     ]
     evidence = evidence_from(assemble(users, map(PostRow, "abc"), {}), tmp_path)
-    scores = BASELINES[name](evidence, 0).scorer(evidence.items).scores(evidence.people, np.ones((3, 3), bool), 3)
+    scores = BASELINES[name](evidence, 0).scorer(evidence.items).scores(evidence.people, np.ones((3, 3), bool))
     assert np.isfinite(scores).all()
     assert np.argsort(-scores[1]).tolist() == [1, 0, 2]
 

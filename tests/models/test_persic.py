@@ -17,7 +17,7 @@ from tests.models.worlds import evidence_from, noise, themed, trial_of
 
 
 def scores(model, people, items):
-    return model.scorer(items).scores(people, np.ones((len(people), len(items)), bool), 10)
+    return model.scorer(items).scores(people, np.ones((len(people), len(items)), bool))
 
 
 @pytest.fixture(scope="module")

@@ -20,7 +20,7 @@ class ById:
     def scorer(self, items: Items) -> "ById":
         return self
 
-    def scores(self, people: People, allowed: np.ndarray, depth: int) -> np.ndarray:
+    def scores(self, people: People, allowed: np.ndarray) -> np.ndarray:
         known = np.isin(people.rows, self.users)
         predicted = np.tile(self.likes.astype(np.float32), (len(people), 1))
         if known.any():
