@@ -2,9 +2,9 @@
 
 import hashlib
 import logging
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 
@@ -25,8 +25,13 @@ def ensure_jars(sums: Path = SUMS, cache: Path | None = None) -> list[Path]:
         missing = [jar for jar, (_, digest) in jars.items() if not jar.exists() or _sha256(jar) != digest]
         if missing:
             log.info("Downloading Neo4j (%d files) to %s", len(missing), folder)
-            with TemporaryDirectory(dir=folder) as scratch, ThreadPoolExecutor(8) as pool:
-                list(pool.map(lambda jar: _fetch(*jars[jar], Path(scratch)).replace(jar), missing))
+            scratch = folder / "downloading"
+            shutil.rmtree(scratch, ignore_errors=True)  # jgo would trust the half files of a killed command
+            try:
+                with ThreadPoolExecutor(8) as pool:
+                    list(pool.map(lambda jar: _fetch(*jars[jar], scratch).replace(jar), missing))
+            finally:
+                shutil.rmtree(scratch, ignore_errors=True)
     return list(jars)
 
 
