@@ -4,6 +4,8 @@ Parts named `users/...` and `posts/...` hold one row for each entry of `users/id
 and nothing else, so that erasure can blank a row in any of them. Other parts hold nothing personal.
 """
 
+import io
+import logging
 import threading
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -18,9 +20,15 @@ from graphsvc.domain.errors import DamagedSnapshot, NotFound
 from graphsvc.domain.vocabulary import Vocabulary
 from graphsvc.snapshot import codec
 
+log = logging.getLogger(__name__)
 T = TypeVar("T")
 FORMAT = 1
+SERVED = "served"  # an empty file, in a version that was published and has been replaced
 CURE = "Run `graphsvc build`, or roll back with `graphsvc models --rollback VERSION`."
+
+
+class NewerSnapshot(DamagedSnapshot):
+    """Whole, but in a format that this release cannot read."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +50,15 @@ def new_version() -> str:
 
 class Versions:
     def __init__(self, url: str) -> None:
-        self._files, self._root = fsspec.url_to_fs(url)
+        self._url, self._root = url, fsspec.url_to_fs(url)[1]
+
+    @property
+    def _files(self) -> fsspec.AbstractFileSystem:
+        """Asked for anew each time: fsspec shares the filesystems that threads may share, and reconnects the rest.
+
+        Listings are never cached, since other machines change them.
+        """
+        return fsspec.url_to_fs(self._url, use_listings_cache=False)[0]
 
     def manifests(self) -> list[Manifest]:
         """Oldest first; damaged versions are left out."""
@@ -60,7 +76,7 @@ class Versions:
         with self.reading(version, "manifest.json") as file:
             stored = orjson.loads(file.read())
             if stored["format"] > FORMAT:
-                raise DamagedSnapshot(f"Version {version} is from a newer graphsvc. Upgrade graphsvc.")
+                raise NewerSnapshot(f"Version {version} is from a newer graphsvc. Upgrade graphsvc.")
             return Snapshot(self, Manifest(**stored))
 
     def save(self, manifest: Manifest, parts: Mapping[str, Any]) -> "Snapshot":
@@ -75,6 +91,13 @@ class Versions:
             raise
         return self.open(manifest.version)
 
+    def mark_served(self, version: str) -> None:
+        if version in self._folders():
+            self._files.touch(self._path(version, SERVED))
+
+    def has_served(self, version: str) -> bool:
+        return self._files.exists(self._path(version, SERVED))
+
     def remove(self, version: str) -> None:
         if version in self._folders():
             self._files.rm(self._path(version), recursive=True)
@@ -85,40 +108,55 @@ class Versions:
             self.remove(version)
 
     def forget(self, kind: Literal["users", "posts"], ids: Collection[str]) -> None:
-        """Blanks these rows in every version. The ids go last, so an interrupted call can be repeated."""
-        for manifest in self.manifests():
-            rows = self.open(manifest.version).part(f"{kind}/ids", Vocabulary).rows(ids)
-            rows = rows[rows >= 0]
-            names = [name for name in manifest.parts if name.startswith(f"{kind}/")] if len(rows) else []
-            for name in sorted(names, key=lambda name: name == f"{kind}/ids"):
-                with (
-                    self._writing(manifest.version, f"{name}.npz") as target,
-                    self.reading(manifest.version, f"{name}.npz") as source,
-                ):
-                    codec.blank_rows(source, rows, target)
+        """Blanks these rows in every version. One that is too damaged to rewrite is removed."""
+        for version in self._folders():
+            try:
+                self._blank(self.open(version), kind, ids)
+            except NotFound:
+                continue  # a build is still saving it, and then looks for itself who has left
+            except NewerSnapshot:
+                raise
+            except DamagedSnapshot as error:
+                log.warning("Removing a version that cannot be rewritten: %s", error)
+                self.remove(version)
+
+    def _blank(self, snapshot: "Snapshot", kind: str, ids: Collection[str]) -> None:
+        """The ids go last, so an interrupted call can be repeated."""
+        rows = snapshot.part(f"{kind}/ids", Vocabulary).rows(ids)
+        rows = rows[rows >= 0]
+        names = [name for name in snapshot.manifest.parts if name.startswith(f"{kind}/")] if len(rows) else []
+        for name in sorted(names, key=lambda name: name == f"{kind}/ids"):
+            blanked = io.BytesIO()
+            with self.reading(snapshot.version, f"{name}.npz") as source:
+                codec.blank_rows(source, rows, blanked)
+            with self._writing(snapshot.version, f"{name}.npz") as target:
+                target.write(blanked.getbuffer())
 
     @contextmanager
     def reading(self, version: str, name: str) -> Iterator[IO[bytes]]:
+        """Read in one piece, since an erasure may replace the file. A store that fails to answer is not damage."""
         try:
-            with self._files.open(self._path(version, name), "rb") as file:
-                yield file
+            content = self._files.cat_file(self._path(version, name))
+        except FileNotFoundError as error:
+            raise DamagedSnapshot(f"{name} of version {version} is missing. {CURE}") from error
+        try:
+            yield io.BytesIO(content)
         except codec.UNREADABLE as error:
-            raise DamagedSnapshot(f"{name} of version {version} is damaged or missing. {CURE}") from error
+            raise DamagedSnapshot(f"{name} of version {version} is damaged. {CURE}") from error
 
     @contextmanager
     def _writing(self, version: str, name: str) -> Iterator[IO[bytes]]:
         """Written aside, then renamed, so that a reader never sees half a file."""
-        path = self._path(version, name)
-        self._files.makedirs(path.rpartition("/")[0], exist_ok=True)
-        with self._files.open(f"{path}.new", "wb") as file:
+        files, path = self._files, self._path(version, name)
+        files.makedirs(path.rpartition("/")[0], exist_ok=True)
+        with files.open(f"{path}.new", "wb") as file:
             yield file
-        self._files.mv(f"{path}.new", path)
+        files.mv(f"{path}.new", path)
 
     def _path(self, *names: str) -> str:
         return "/".join((self._root, *names))
 
     def _folders(self) -> list[str]:
-        self._files.invalidate_cache()
         paths = self._files.glob(self._path("????????-??????-????"))
         return [path.rstrip("/").rpartition("/")[2] for path in paths]
 
