@@ -5,7 +5,7 @@ import { roving } from "../core/roving.js";
 import { arrange, NODE_HEIGHT } from "./layout.js";
 
 const PALETTE = ["#2f7ed8", "#e8833a", "#2aa876", "#d6537f", "#8a63d2", "#d4a514", "#1aa5b8", "#c8483c", "#7fa62b", "#a9714b", "#c969c9", "#4b56c0"];
-const LABEL_LETTERS = 20, LEGEND_CLUSTERS = 12, GLIDE_MS = 350;
+const LABEL_LETTERS = 24, LEGEND_CLUSTERS = 8, GLIDE_MS = 350;
 const ruler = document.createElement("canvas").getContext("2d");
 
 /** `element` is the picture and `legend` its key; `activate(node)` is called on a click or Enter. */
@@ -19,8 +19,15 @@ export function drawing(scene, activate) {
 
   function colourOf({ kind, cluster }) {
     if (!cluster) return kind === "user" ? "var(--person)" : "var(--loose)";
-    if (!colours.has(cluster.id)) colours.set(cluster.id, PALETTE[colours.size] ?? `hsl(${colours.size * 137.5} 40% 62%)`);
+    if (!colours.has(cluster.id)) colours.set(cluster.id, freeColour(cluster.id));
     return colours.get(cluster.id);
+  }
+
+  /** A cluster keeps its colour from page to page, unless another in the picture has taken it. */
+  function freeColour(id) {
+    const usual = (id.replace(/\D/g, "") - 1) % PALETTE.length; // c1, c2 and so on get the most distinct colours
+    const taken = new Set(colours.values());
+    return [...PALETTE.slice(usual), ...PALETTE].find((colour) => !taken.has(colour)) ?? `hsl(${colours.size * 137.5} 40% 62%)`;
   }
 
   function markOf(node) {

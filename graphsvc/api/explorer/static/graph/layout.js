@@ -1,6 +1,6 @@
 // Places nodes in a box: springs give the shape, then labels are pushed apart. The same input gives the same picture.
 
-const STEPS = 220, UNTANGLE_STEPS = 120;
+const STEPS = 220, UNTANGLE_STEPS = 60, SPOTS_TRIED = 4000;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const GRAVITY = 0.9;
 export const NODE_HEIGHT = 40;
@@ -44,21 +44,39 @@ function fit(nodes, from, to, size, margin) {
   for (const node of nodes) node[to] = size / 2 + (node[from] - (low + high) / 2) * scale;
 }
 
+/** How far two nodes' boxes reach into each other, across and down. */
+const overlap = (a, b) => [(a.width + b.width) / 2 - Math.abs(a.x - b.x), NODE_HEIGHT - Math.abs(a.y - b.y)];
+
+function keepInside(node, width, height) {
+  node.x = clamp(node.x, node.width / 2 + 4, width - node.width / 2 - 4);
+  node.y = clamp(node.y, 18, height - 30);
+}
+
 function untangle(nodes, width, height) {
   for (let step = 0; step < UNTANGLE_STEPS; step++) {
     eachPair(nodes, (a, b) => {
-      const overX = (a.width + b.width) / 2 - Math.abs(a.x - b.x), overY = NODE_HEIGHT - Math.abs(a.y - b.y);
+      const [overX, overY] = overlap(a, b);
       if (overX <= 0 || overY <= 0) return;
       const [axis, over] = overX < overY ? ["x", overX] : ["y", overY];
       const shift = (a[axis] < b[axis] ? -0.55 : 0.55) * over;
       a[axis] += shift;
       b[axis] -= shift;
     });
-    for (const node of nodes) {
-      node.x = clamp(node.x, node.width / 2 + 4, width - node.width / 2 - 4);
-      node.y = clamp(node.y, 18, height - 30);
-    }
+    for (const node of nodes) keepInside(node, width, height);
   }
+}
+
+/** Pushing jams in a crowd, so a node that still overlaps an earlier one spirals out to the nearest free spot. */
+function vacate(nodes, width, height) {
+  nodes.forEach((node, index) => {
+    const earlier = nodes.slice(0, index);
+    for (let turn = 0; turn < SPOTS_TRIED; turn++) {
+      const radius = 7 * Math.sqrt(turn), angle = turn * GOLDEN_ANGLE;
+      const spot = { width: node.width, x: node.x + radius * Math.cos(angle), y: node.y + radius * Math.sin(angle) };
+      keepInside(spot, width, height);
+      if (earlier.every((other) => Math.min(...overlap(spot, other)) < 1)) return void Object.assign(node, spot);
+    }
+  });
 }
 
 /** Sets `x` and `y` on nodes that have a `width`. Nodes that were placed before move little. */
@@ -75,4 +93,5 @@ export function arrange(nodes, edges, width, height) {
   fit(nodes, "u", "x", width, Math.min(70, width / 8));
   fit(nodes, "v", "y", height, 44);
   untangle(nodes, width, height);
+  vacate(nodes, width, height);
 }

@@ -1,7 +1,7 @@
 // What the side of the graph says about a topic, a user or a pair of users.
 import { ask, nodesOf } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { capital, count, nameOf, percent } from "../core/format.js";
+import { capital, count, dotted, nameOf, percent } from "../core/format.js";
 import { go, linkTo } from "../core/route.js";
 import { empty } from "../core/states.js";
 import { bar, barChart, barRow, figure } from "../parts/layout.js";
@@ -11,18 +11,18 @@ import { searchBox } from "../parts/search.js";
 const title = (kind, name, facts) => h("header", h("p.eyebrow", kind), h("h2", name), h("p.quiet", facts));
 const topicChips = (topics, show) => h("p.chips", topics.map(({ id, label }) => h("a", { href: linkTo("graph", { show, topic: id }) }, label)));
 
-export async function overviewPanel() {
+export async function overviewPanel(show) {
   const { clusters } = await ask(`query Clusters { clusters(first: 6) { edges { node { label size topics(first: 4) { edges { node { id label } } } } } } }`);
   return [
     title("Overview", "Start anywhere", "Click a node to bring in its neighbours, or search for a topic or a user."),
     clusters.edges.length > 0 && h("h3", "Topic clusters"),
-    nodesOf(clusters).map((cluster) => h("div.cluster", h("small", count(cluster.size, "topic")), topicChips(nodesOf(cluster.topics), "topics"))),
+    nodesOf(clusters).map((cluster) => h("div.cluster", h("small", dotted(cluster.label, count(cluster.size, "topic"))), topicChips(nodesOf(cluster.topics), show))),
   ];
 }
 
 async function topicPanel(id, show) {
   const { topic } = await ask(`query Topic($id: ID!) { topic(id: $id) { id label cluster { label } similarTopics(first: 8) { topic { id label } }
-    interestedUsers(first: 8) { edges { node { weight origin user { id name } } } } } }`, { id });
+    interestedUsers(first: 6) { edges { node { weight origin user { id name } } } } } }`, { id });
   if (!topic) return empty("No such topic", `No topic is called “${id}”.`);
   const fans = nodesOf(topic.interestedUsers);
   const fan = ({ user, weight, origin }) =>
@@ -62,6 +62,6 @@ export async function pairPanel(id, other) {
     barChart(["personality", "demographics", "topics"].map(part)),
     h("h3", "Shared interests"),
     pair.sharedInterests.length ? topicChips(pair.sharedInterests, "interests") : h("p.quiet", "They share none."),
-    searchBox(`Compare ${nameOf(a)} with someone else`, ["user"], (next) => go("graph", { user: id, other: next.id })),
+    searchBox("Change the second user", ["user"], (next) => go("graph", { user: id, other: next.id })),
   ];
 }

@@ -41,8 +41,6 @@ export function audienceProfile(profile, ours, theirs) {
     return filled.length > 0 && h("div", filled.map(([title, rows]) => [h("h3", title), barChart(rows)]));
   };
   const sized = (name, size) => `${name} (${size == null ? "too few to show" : count(size, "user")})`;
-  const unknown = Object.entries({ traits: profile.traits, ages: profile.ages, genders: profile.genders, interests: profile.interests })
-    .filter(([, rows]) => !rows.length).map(([name]) => name);
   return [
     h("p.legend",
       h("span", h("i.swatch"), sized(ours, profile.size)),
@@ -52,6 +50,6 @@ export function audienceProfile(profile, ours, theirs) {
       column(["Distinctive interests", segmentRows(profile.interests)]),
       column(["Personality", traitRows(profile.traits)]),
       column(["Age", segmentRows(profile.ages)], ["Gender", segmentRows(profile.genders, capital)])),
-    notes([...profile.notes, ...(unknown.length ? [`Too few people have known ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(unknown)} to show them.`] : [])]),
+    notes(profile.notes),
   ];
 }

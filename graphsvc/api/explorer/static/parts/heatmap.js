@@ -22,7 +22,7 @@ function story({ trait, concept, users, lift, low, high, qValue, significant, ex
     figure(times(lift), `95% interval ${times(low)} to ${times(high)}`),
     h("p", significant
       ? `${capital(above)} give ${lift > 1 ? "more" : "less"} of their likes to such posts than ${below}.`
-      : "This could be chance."),
+      : "This could be chance, so no example posts are shown."),
     h("p.quiet", `${count(users, "user")} liked such a post; ${sureness}.`),
     examples.length > 0 && [h("h3", "Example posts"), examples.map(quotation)],
   ];
@@ -45,8 +45,8 @@ export async function heatMap(id) {
   }
 
   function square(cell) {
-    if (!cell) return h("td");
-    const tone = cell.significant ? (cell.lift > 1 ? ".more" : ".less") : "";
+    if (!cell) return h("td.untested", { title: "Too few people to show" }, "–");
+    const tone = (cell.lift > 1 ? ".more" : ".less") + (cell.significant ? ".significant" : "");
     buttons.set(cell, h(`button${tone}`, {
       style: { "--strength": Math.min(1, Math.abs(Math.log(cell.lift) / Math.log(FULL_COLOUR_LIFT))) },
       "aria-label": `${traitName(cell.trait)}, ${cell.concept.label}: ${times(cell.lift)}${cell.significant ? ", significant" : ""}`,
@@ -65,6 +65,6 @@ export async function heatMap(id) {
   roving(table, "button").rest(buttons.get(surest));
   const legend = h("p.legend",
     h("span", h("i.swatch"), "likes it more"), h("span", h("i.swatch.less"), "likes it less"),
-    h("span", `Grey could be chance, allowing for ${count(map.tests, "test")}.`));
+    h("span", `${surest.significant ? "Faint cells" : "Everything here"} could be chance, allowing for ${count(map.tests, "test")}. Pick a cell to read it.`));
   return [legend, h("div.responses", h("div.scroll", table), detail), notes(map.notes)];
 }

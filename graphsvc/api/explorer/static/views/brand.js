@@ -1,5 +1,5 @@
 // A brand's audience, what each trait responds to, and drafts.
-import { ask, nodesOf } from "../core/api.js";
+import { ask } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count, dotted, nameOf } from "../core/format.js";
 import { go, linkTo } from "../core/route.js";
@@ -9,6 +9,7 @@ import { draftBox } from "../parts/drafts.js";
 import { heatMap } from "../parts/heatmap.js";
 import { card, heading } from "../parts/layout.js";
 import { searchBox } from "../parts/search.js";
+import { tiles } from "../parts/tiles.js";
 
 const BRAND = "id name industry postCount";
 const factsOf = (brand) => dotted(brand.industry, count(brand.postCount, "post"));
@@ -16,15 +17,14 @@ const search = () => searchBox("Search brands", ["brand"], ({ id }) => go("brand
 const missing = (id) => empty("No such brand", `No brand has the id “${id}”.`);
 
 const studies = (id) => [
-  card("What each trait responds to", `In ${id ? "this brand's" : "all"} posts. Pick a cell to see examples.`, loaded(() => heatMap(id))),
+  card("What each trait responds to", `In ${id ? "this brand's" : "all"} posts.`, loaded(() => heatMap(id))),
   card("Try a draft", "The model's guess at whom it would reach. Nothing is published or stored.", draftBox(id)),
 ];
 
 async function someBrands() {
   const { brands } = await ask(`query Brands { brands(first: 24) { pageInfo { hasNextPage } edges { node { ${BRAND} } } } }`);
   if (!brands.edges.length) return empty("No brands yet", "Give posts a brand_id, and each brand gets an audience profile.");
-  const tile = (brand) => h("a", { href: linkTo("brand", { id: brand.id }) }, h("strong", nameOf(brand)), h("small", factsOf(brand)));
-  return [h("div.tiles", nodesOf(brands).map(tile)), brands.pageInfo.hasNextPage && h("p.quiet.total", "Search to find the others.")];
+  return tiles("brand", brands, factsOf);
 }
 
 async function audience(id, against) {

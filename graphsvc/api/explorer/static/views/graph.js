@@ -10,13 +10,13 @@ import { heading, tabs } from "../parts/layout.js";
 import { searchBox } from "../parts/search.js";
 
 const MODES = {
-  topics: { kind: "TOPIC_TOPIC", label: "Topics", holds: ["topic"], about: "Topics that go together, coloured by cluster." },
-  users: { kind: "USER_USER", label: "Users", holds: ["user"], about: "Users, linked to those most like them." },
-  interests: { kind: "USER_TOPIC", label: "Users and topics", holds: ["user", "topic"], about: "Users, linked to the topics they care about." },
+  topics: { kind: "TOPIC_TOPIC", label: "Topics", holds: ["topic"], pixelsPerNode: 6000, about: "Topics that go together, coloured by cluster." },
+  users: { kind: "USER_USER", label: "Users", holds: ["user"], pixelsPerNode: 8500, about: "Users, linked to those most like them." },
+  interests: { kind: "USER_TOPIC", label: "Users and topics", holds: ["user", "topic"], pixelsPerNode: 8500, about: "Users, linked to the topics they care about." },
 };
-const PIXELS_PER_NODE = 6000, FEWEST_NODES = 24, MOST_NODES = 120;
+const FEWEST_NODES = 16, MOST_NODES = 120;
 const OPENING_SHARE = 0.7; // of the room; the rest is left for expansions
-const EXPANSION = 12;
+const EXPANSION = 12; // below FEWEST_NODES, so that the clicked node stays
 
 /** The wanted mode, if it can show this kind of node. */
 const modeFor = (wanted, node) => (!node || MODES[wanted].holds.includes(node.kind) ? wanted : "interests");
@@ -25,11 +25,11 @@ export function graphView({ show: wanted, user, topic, other }) {
   const start = user ? { kind: "user", id: user } : topic ? { kind: "topic", id: topic } : null;
   const partner = user && other ? { kind: "user", id: other } : null;
   const show = partner ? "interests" : modeFor(Object.hasOwn(MODES, wanted) ? wanted : "topics", start);
-  const { kind, about } = MODES[show];
+  const { kind, about, pixelsPerNode } = MODES[show];
 
   const scene = new Scene(), picture = drawing(scene, expand);
   const stage = slot(), panel = slot(), tally = h("div.tally", { role: "status" });
-  const room = () => Math.min(MOST_NODES, Math.max(FEWEST_NODES, Math.floor((stage.clientWidth * stage.clientHeight) / PIXELS_PER_NODE)));
+  const room = () => Math.min(MOST_NODES, Math.max(FEWEST_NODES, Math.floor((stage.clientWidth * stage.clientHeight) / pixelsPerNode)));
   let drawnSize;
 
   function redraw() {
@@ -59,7 +59,7 @@ export function graphView({ show: wanted, user, topic, other }) {
       partner ? [start, partner].map((end) => around(end, kind, 1, room() >> 1))
         : [around(start, kind, depthFrom(start), limit)],
     );
-    if (parts.includes(null)) return empty("Not in the graph", "It is unknown, or someone who may not be profiled. ", h("a", { href: linkTo("graph", { show }) }, "See the overview"));
+    if (parts.includes(null)) return empty("Not in the graph", "There is no such topic or user, or the user may not be profiled. ", h("a", { href: linkTo("graph", { show }) }, "See the overview"));
     for (const part of parts) scene.add(part, room());
     if (!scene.nodes.length) return empty("Nothing to draw yet", "Links come from a build of users' interests, posts or traits: ", h("code", "graphsvc run DIR"));
     redraw();
@@ -71,7 +71,7 @@ export function graphView({ show: wanted, user, topic, other }) {
   const depthFrom = (node) => (node?.kind === "user" && show === "interests" ? 1 : 2);
 
   stage.load(open);
-  panel.load(() => (partner ? pairPanel(user, other) : start ? nodePanel(start, show) : overviewPanel()));
+  panel.load(() => (partner ? pairPanel(user, other) : start ? nodePanel(start, show) : overviewPanel(modeFor(show, { kind: "topic" }))));
   new ResizeObserver(() => {
     if (drawnSize && stage.isConnected && String(drawnSize) !== String([stage.clientWidth, stage.clientHeight])) redraw();
   }).observe(stage);

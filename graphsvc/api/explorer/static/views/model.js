@@ -28,7 +28,7 @@ const SHARES = [
 const scoreOf = ({ scores }, model) => scores.find((score) => score.model === model)?.ndcg;
 
 function scoreChart(served) {
-  if (!served.scores.length) return empty("Not scored", "There were too few likes to hold some back for a test.");
+  if (!served.scores.length) return empty("Not scored", "Only a build of the blend, on enough likes, is scored. ", h("code", "graphsvc evaluate"), " scores any model.");
   const best = Math.max(...served.scores.map((score) => score.ndcg)) || 1;
   return barChart(served.scores.map(({ model, ndcg }) => {
     const serving = model === served.model;
@@ -40,9 +40,9 @@ function scoreChart(served) {
 
 function versionTable(versions, served) {
   const row = (kept) =>
-    h("tr", h("td", kept.version, " ", kept.version === served.version && h("span.tag.accent", "Serving")),
-      h("td", moment(kept.createdAt)), h("td", kept.model), h("td", scoreOf(kept, kept.model)?.toFixed(3) ?? "–"));
-  const titles = ["Version", "Built", "Ranker", "nDCG@10"].map((title) => h("th", { scope: "col" }, title));
+    h("tr", h("td", kept.version, h("small", moment(kept.createdAt), " ", kept.version === served.version && h("span.tag.accent", "Serving"))),
+      h("td", kept.model), h("td", scoreOf(kept, kept.model)?.toFixed(3) ?? "–"));
+  const titles = ["Version", "Ranker", "nDCG@10"].map((title) => h("th", { scope: "col" }, title));
   return h("div.scroll", h("table.plain", h("thead", h("tr", titles)), h("tbody", versions.map(row))));
 }
 

@@ -1,5 +1,5 @@
 // One user: who they are, and their live feed.
-import { ask, nodesOf } from "../core/api.js";
+import { ask } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count, dotted, nameOf } from "../core/format.js";
 import { go, linkTo } from "../core/route.js";
@@ -8,15 +8,14 @@ import { card, heading } from "../parts/layout.js";
 import { liveFeed } from "../parts/live_feed.js";
 import * as person from "../parts/person.js";
 import { searchBox } from "../parts/search.js";
+import { tiles } from "../parts/tiles.js";
 
 const search = () => searchBox("Search users", ["user"], ({ id }) => go("user", { id }));
 
 async function someUsers() {
-  const { users } = await ask(`query Users { users(first: 24) { edges { node { ${person.FACTS} likeCount } } } }`);
+  const { users } = await ask(`query Users { users(first: 24) { pageInfo { hasNextPage } edges { node { ${person.FACTS} likeCount } } } }`);
   if (!users.edges.length) return empty("No users yet", "Load some with ", h("code", "graphsvc run DIR"), ".");
-  const tile = (user) =>
-    h("a", { href: linkTo("user", { id: user.id }) }, h("strong", nameOf(user)), h("small", dotted(person.factsOf(user), count(user.likeCount, "like"))));
-  return h("div.tiles", nodesOf(users).map(tile));
+  return tiles("user", users, (user) => dotted(person.factsOf(user), count(user.likeCount, "like")));
 }
 
 function inferences(id) {
@@ -24,7 +23,7 @@ function inferences(id) {
   return [
     card("Personality", null, part(`personality { mbti traits { ${person.TRAIT} } axes { ${person.TRAIT} } }`, (user) => person.personalityCharts(user.personality))),
     card("Explicit interests", null, part(person.INTERESTS, (user) => person.interestChart(user.interests))),
-    card("Implicit interests", "Not shown yet, but likely.", part(person.IMPLICIT, (user) => person.implicitChart(user.implicitInterests))),
+    card("Implicit interests", "Topics that they have not shown but would likely enjoy.", part(person.IMPLICIT, (user) => person.implicitChart(user.implicitInterests))),
     card("Similar users", null, part(person.NEIGHBOURS, (user) => person.neighbourChart(user.similarUsers, id))),
   ];
 }
