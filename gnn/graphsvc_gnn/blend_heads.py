@@ -14,6 +14,7 @@ from graphsvc_gnn.blend_lists import WANTED, Lists
 from graphsvc_gnn.export import array
 
 HIDDEN = 16
+ROUNDING = 1e-5  # anything smaller is float32 noise, and must not be scaled up into a signal
 STEPS, BATCH = 400, 128
 LINEAR_PENALTY, HIDDEN_PENALTY = 0.002, 0.003
 # Given more of a post's own numbers, the hidden layer learns to recognise posts. It then learns that the fewer
@@ -26,7 +27,7 @@ class HeadFitter:
     def __init__(self, lists: Lists, without: Collection[str] = ()) -> None:
         self._used = np.array([SIGNAL_OF.get(name) not in without for name in FEATURES], np.float32)
         sample = lists.features[:: 1 + len(lists.user) // 1000].reshape(-1, len(FEATURES))
-        sizes = (np.abs(column[column != 0]) for column in sample[:, LONG_TAILED].T)
+        sizes = (size[size > ROUNDING] for size in np.abs(sample[:, LONG_TAILED].T))
         typical = np.array([np.median(size) if len(size) else 1 for size in sizes], np.float32)
         self._scaling = Scaling(typical, *_moments(squashed(sample, typical)))
         self._inputs = torch.from_numpy(np.ascontiguousarray(self._scaling(lists.features)))
@@ -107,4 +108,4 @@ def _moments(sample: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A feature that never varied in training is switched off, whatever it does later."""
     spread = sample.std(axis=0, dtype=np.float64)
     mean = sample.mean(axis=0, dtype=np.float64)
-    return mean.astype(np.float32), np.where(spread > 1e-5, spread, np.inf).astype(np.float32)
+    return mean.astype(np.float32), np.where(spread > ROUNDING, spread, np.inf).astype(np.float32)

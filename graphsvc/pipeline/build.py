@@ -47,7 +47,7 @@ def build(
                 runtime.versions.save(manifest, draft.parts)
             except OSError as error:
                 raise GraphsvcError(
-                    f"Could not save the new version in {runtime.settings.snapshot_url}: {error}. "
+                    f"Could not save the new version: {error}. "
                     "The published one still serves. Free some space, then build again."
                 ) from error
             drop_departed(runtime, data.users.ids, data.users.profiled, draft.parts["posts/ids"])
