@@ -12,6 +12,7 @@ from graphsvc.store.dataset import paged
 
 BUILD_LOCK = "build"
 KEPT_VERSIONS = 5
+BLANKED = {""}  # the id of a row that is forgotten already
 
 
 def publish(runtime: Runtime, version: str) -> None:
@@ -19,6 +20,8 @@ def publish(runtime: Runtime, version: str) -> None:
     graph, snapshot = runtime.graph, runtime.versions.open(version)
     snapshot.verify()
     write_interest_graph(graph, snapshot)
+    if (outgoing := runtime.published_version()) and outgoing < version:
+        runtime.versions.note_predecessor(version, outgoing)
     graph.write("meta/publish", version=version)
     write_inferred_traits(graph, snapshot)
     sweep_interest_graph(graph, version)
@@ -28,24 +31,31 @@ def roll_back(runtime: Runtime, version: str) -> str:
     """`version` may be `previous`. Returns the one that now serves."""
     with runtime.graph.exclusive(BUILD_LOCK):
         if version == "previous":
-            current = runtime.published_version() or ""
-            earlier = [kept.version for kept in runtime.versions.manifests() if kept.version < current]
-            if not earlier:
-                raise NotFound("No version is kept from before the published one: see `graphsvc models`.")
-            version = earlier[-1]
+            version = _previous(runtime) or ""
+            if version not in (kept.version for kept in runtime.versions.manifests()):
+                raise NotFound("No version is kept that served before the published one: see `graphsvc models`.")
+        # It may come from a backup, or from a build that was killed before it looked who had left.
+        snapshot = runtime.versions.open(version)
+        drop_departed(runtime, snapshot.users, snapshot.part("users/profiled", np.ndarray), snapshot.posts)
         publish(runtime, version)
     return version
+
+
+def _previous(runtime: Runtime) -> str | None:
+    """Not simply the next older one, which may never have served, or may have been rolled back itself."""
+    current = runtime.published_version()
+    return current and runtime.versions.predecessor(current)
 
 
 def drop_departed(runtime: Runtime, users: Vocabulary, profiled: np.ndarray, posts: Vocabulary) -> None:
     """Whoever was erased or opted out while a build ran must not live on in what it saved."""
     now = dict(paged(runtime.graph, "feed/user_ids"))
-    gone = [id_ for id_, was in zip(users, profiled, strict=True) if id_ not in now or (was and not now[id_])]
-    deleted = set(posts) - set(runtime.graph.read("feed/like_counts")[0]["ids"])
+    gone = {id_ for id_, was in zip(users, profiled, strict=True) if id_ not in now or (was and not now[id_])} - BLANKED
+    deleted = set(posts) - set(runtime.graph.read("feed/like_counts")[0]["ids"]) - BLANKED
     if gone or deleted:
         forget(runtime, gone, deleted)
 
 
 def prune(runtime: Runtime) -> None:
     newest = [manifest.version for manifest in runtime.versions.manifests()[-KEPT_VERSIONS:]]
-    runtime.versions.keep_only([*newest, runtime.published_version() or ""])
+    runtime.versions.keep_only([*newest, runtime.published_version() or "", _previous(runtime) or ""])

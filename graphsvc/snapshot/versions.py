@@ -23,7 +23,7 @@ from graphsvc.snapshot import codec
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 FORMAT = 1
-SERVED = "served"  # an empty file, in a version that was published and has been replaced
+PREDECESSOR = "predecessor.txt"  # names the older version that this one replaced
 CURE = "Run `graphsvc build`, or roll back with `graphsvc models --rollback VERSION`."
 
 
@@ -91,12 +91,13 @@ class Versions:
             raise
         return self.open(manifest.version)
 
-    def mark_served(self, version: str) -> None:
-        if version in self._folders():
-            self._files.touch(self._path(version, SERVED))
+    def note_predecessor(self, version: str, predecessor: str) -> None:
+        with self._writing(version, PREDECESSOR) as file:
+            file.write(predecessor.encode())
 
-    def has_served(self, version: str) -> bool:
-        return self._files.exists(self._path(version, SERVED))
+    def predecessor(self, version: str) -> str | None:
+        path = self._path(version, PREDECESSOR)
+        return self._files.cat_file(path).decode(errors="replace") if self._files.exists(path) else None
 
     def remove(self, version: str) -> None:
         if version in self._folders():
