@@ -1,8 +1,18 @@
 """`graphsvc demo`: the whole product on generated data."""
 
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
 
 from graphsvc.cli.serve import run_server, server_options
+
+if TYPE_CHECKING:
+    from graphsvc.localdb.server import LocalNeo4j
 
 QUERY = """{ user(id: "u1") {
     recommendations(first: 3) { strategy edges { node { text brand { name } } reasons { text } } }
@@ -16,14 +26,12 @@ def demo(host: str, port: int, workers: int, users: int) -> None:
     """Generate sample data, build and serve, in a database apart from yours."""
     from graphsvc.cli.build import build_version, describe
     from graphsvc.domain.settings import Settings
-    from graphsvc.localdb.server import LocalNeo4j
     from graphsvc.services.runtime import Runtime
     from graphsvc_loaders.generator import generate
     from graphsvc_loaders.ingest import load
 
     settings = Settings.from_env().for_demo(users)
-    database = LocalNeo4j(settings.home)
-    click.get_current_context().call_on_close(database.down)
+    database = click.get_current_context().with_resource(_own_database(settings.home))
     with Runtime(settings) as runtime:
         if runtime.published_version() is None:
             folder = generate(settings.home / "data", users, 400 + users // 10, 12 * users, 8 * users)
@@ -41,3 +49,24 @@ def demo(host: str, port: int, workers: int, users: int) -> None:
         )
 
     run_server(settings, host, port, workers, announce)
+
+
+@contextmanager
+def _own_database(home: Path) -> Iterator["LocalNeo4j"]:
+    """It stops with the demo, so two demos cannot share it."""
+    from filelock import FileLock, Timeout
+
+    from graphsvc.localdb.server import LocalNeo4j
+
+    home.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(home / ".lock").acquire(blocking=False)
+    except Timeout:
+        raise click.ClickException("This demo is already running: stop it, or choose another --users.") from None
+    with lock:
+        database = LocalNeo4j(home)
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # or `finally` would not run
+        try:
+            yield database
+        finally:
+            database.down()
