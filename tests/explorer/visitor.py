@@ -1,19 +1,36 @@
 """Someone at the explorer, who notices console errors and requests that leave the server."""
 
 import re
+from contextlib import contextmanager
 from urllib.parse import urlencode
 
 LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 360, "height": 740}
 PATIENCE_MS = 30_000
+DRAWN = "main:not(:has([aria-busy])) > :not(noscript)"
 
 
 class Visitor:
     def __init__(self, page, url):
         self.page, self.url = page, url
         self._seen, self._expected = [], []
-        page.on("console", lambda message: message.type == "error" and self._seen.append(message.text))
-        page.on("pageerror", lambda error: self._seen.append(str(error)))
-        page.on("request", self._check_destination)
+
+    @contextmanager
+    def watching(self):
+        listeners = {
+            "console": lambda message: message.type == "error" and self._seen.append(message.text),
+            "pageerror": lambda error: self._seen.append(str(error)),
+            "request": lambda request: self._check_destination(request),
+        }
+        for event, listener in listeners.items():
+            self.page.on(event, listener)
+        yield
+        for event, listener in listeners.items():
+            self.page.remove_listener(event, listener)
+
+    def arrive(self):
+        """Starts without a key, on a page that asks the server for nothing."""
+        self.open("start")
+        self.page.evaluate("sessionStorage.clear()")
 
     def _check_destination(self, request):
         if not request.url.startswith(f"{self.url}/"):
@@ -36,7 +53,7 @@ class Visitor:
 
     def settle(self):
         self.page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")  # for hashchange
-        self.page.wait_for_selector("main:not(:has([aria-busy])) > :not(noscript)", state="attached")
+        self.page.wait_for_function(f"() => document.querySelector('{DRAWN}') !== null", polling=20)
 
     def card(self, title):
         return self.page.get_by_role("region", name=title, exact=True)
@@ -59,9 +76,10 @@ class Visitor:
         self.page.route("**/graphql", answer)
 
     def tab_to(self, target, most=80):
+        element = target.element_handle()
         for _ in range(most):
             self.page.keyboard.press("Tab")
-            if target.evaluate("(element) => element === document.activeElement"):
+            if element.evaluate("(element) => element === document.activeElement"):
                 return
         raise AssertionError(f"{most} presses of Tab did not reach {target}")
 

@@ -30,7 +30,7 @@ def server(local_neo4j, tmp_path_factory):
 @pytest.fixture
 def visitor(stranger):
     """One who has given the key."""
-    stranger.page.add_init_script(f"sessionStorage.setItem('graphsvc.key', '{KEY}')")
+    stranger.page.evaluate("(key) => sessionStorage.setItem('graphsvc.key', key)", KEY)
     return stranger
 
 

@@ -113,7 +113,7 @@ def test_nothing_scrolls_sideways_on_a_phone(visitor, page):
 
 def test_markup_in_names_topics_and_posts_stays_text(visitor, page):
     dialogs = []
-    page.on("dialog", lambda dialog: (dialogs.append(dialog.message), dialog.dismiss()))
+    page.once("dialog", lambda dialog: (dialogs.append(dialog.message), dialog.dismiss()))
 
     def shows_it_as_text(*selectors):
         for selector in selectors:

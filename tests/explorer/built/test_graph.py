@@ -18,16 +18,16 @@ def drawn(page, kind):
 
 
 @pytest.mark.parametrize(
-    ("tab", "show", "kinds"),
+    ("link", "show", "kinds"),
     [
         ("Topics", "topics", {"topic"}),
         ("Users", "users", {"user"}),
         ("Users and topics", "interests", {"user", "topic"}),
     ],
 )
-def test_each_kind_of_link_has_an_address_and_a_readable_picture(visitor, page, tab, show, kinds):
+def test_each_kind_of_link_has_an_address_and_a_readable_picture(visitor, page, link, show, kinds):
     visitor.open("graph")
-    page.get_by_role("link", name=tab, exact=True).click()
+    page.get_by_role("link", name=link, exact=True).click()
     visitor.settle()
     assert page.url == visitor.address("graph", show=show)
     assert {kind for kind in ("user", "topic") if drawn(page, kind).count()} == kinds
