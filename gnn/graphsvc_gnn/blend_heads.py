@@ -94,9 +94,9 @@ def averaged(heads: Sequence[Head]) -> Head:
     return Head(heads[0].first, heads[0].scaling, linear, hidden, out)
 
 
-def popularity_head() -> Head:
-    """Orders by likes. The graph model breaks ties, such as those between new posts."""
-    weights = np.array([{"likes": 1, "graph": 1e-4}.get(name, 0) for name in FEATURES], np.float32)
+def plain_head() -> Head:
+    """Popularity and the graph model in equal parts, for when there is too little to learn a head from."""
+    weights = np.array([name in ("likes", "graph") for name in FEATURES], np.float32)
     zeros, ones = np.zeros(len(FEATURES), np.float32), np.ones(len(FEATURES), np.float32)
     nothing = Dense(np.zeros((len(FEATURES), 0), np.float32), zeros[:0])
     return Head(

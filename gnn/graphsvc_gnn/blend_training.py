@@ -13,9 +13,9 @@ from graphsvc.ranking.simple import Ease, Popular
 from graphsvc.ranking.splits import is_timed
 from graphsvc.ranking.towers import GraphTowers
 from graphsvc.ranking.validation import task_ndcg
-from graphsvc_gnn.blend_heads import HeadFitter, averaged, popularity_head
+from graphsvc_gnn.blend_heads import HeadFitter, averaged, plain_head
 from graphsvc_gnn.blend_lists import Lists, make_lists
-from graphsvc_gnn.folds import Fold, fit_ease, fit_popular, tune_ease, tune_graph
+from graphsvc_gnn.folds import Fold, fit_ease, tune_ease, tune_graph
 from graphsvc_gnn.graph_training import train_graph
 from graphsvc_gnn.item_models import walk_weights
 from graphsvc_gnn.lookalike import fit_lookalike
@@ -46,30 +46,31 @@ class BlendTrainer:
     def blend(self, without: Collection[str] = ()) -> tuple[Blend, float]:
         """The blend, leaving out the named signals, and its nDCG@10 on validation."""
         warm, cold = (self._heads(take(self._lists, self._lists.cold == kind), without) for kind in (False, True))
-        scores = self._validate(warm, cold)
-        is_cold = self._lists.cold
-        plain = np.concatenate([fold.ndcg(fit_popular(fold.evidence)) for fold in self.folds])[is_cold]
-        gain = scores[is_cold] - plain
-        # For someone with no history, popularity is hard to beat: it stands unless it clearly loses.
+        is_cold, plain = self._lists.cold, [plain_head()] * GROUPS
+        scores = self._validate(warm, cold, np.ones_like(is_cold))
+        plain_scores = self._validate(warm, plain, is_cold)[is_cold]
+        gain = scores[is_cold] - plain_scores
+        # Few users have no history, so their own head is noisy: it serves only if it clearly wins.
         if len(gain) < MIN_LISTS or gain.mean() <= gain.std() / np.sqrt(len(gain)):
-            cold, scores[is_cold] = [popularity_head()], plain
+            cold, scores[is_cold] = plain, plain_scores
         return Blend(self.sources, averaged(warm), averaged(cold)), float(scores.mean())
 
     def _heads(self, lists: Lists, without: Collection[str]) -> list[Head]:
         others = [np.flatnonzero(lists.user % GROUPS != group) for group in range(GROUPS)]
         if min(map(len, others)) < MIN_LISTS:
-            return [popularity_head()] * GROUPS
+            return [plain_head()] * GROUPS
         fitter = HeadFitter(lists, without)
         return [fitter.fit(rows, self._seed + group) for group, rows in enumerate(others)]
 
-    def _validate(self, warm: list[Head], cold: list[Head]) -> np.ndarray:
-        """In the order of the lists."""
+    def _validate(self, warm: list[Head], cold: list[Head], chosen: np.ndarray) -> np.ndarray:
+        """nDCG@10 in the order of the lists; zero for those not chosen."""
         found = []
         for fold, signals in zip(self.folds, self._signals, strict=True):
             for task in fold.tasks:
                 scores = np.zeros(len(task.users))
+                own, chosen = np.split(chosen, [len(task.users)])
                 for group in range(GROUPS):
-                    rows = np.flatnonzero(task.users % GROUPS == group)
+                    rows = np.flatnonzero(own & (task.users % GROUPS == group))
                     scorer = BlendScorer(signals, warm[group], cold[group])
                     scores[rows] = task_ndcg(scorer, fold.evidence, task.part(rows))
                 found.append(scores)

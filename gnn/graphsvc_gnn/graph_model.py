@@ -41,8 +41,11 @@ class GraphModel(nn.Module):
         self.user_mix = nn.Linear(len(TO_USERS) * WIDTH, WIDTH)
         self.user_hidden = nn.Linear(WIDTH, 2 * WIDTH)
         self.user_out = nn.Linear(2 * WIDTH, WIDTH)
-        with torch.no_grad():  # a user starts out as the posts that they like
-            self.user_mix.weight[:, :WIDTH] += torch.eye(WIDTH)
+        with torch.no_grad():
+            self.user_mix.weight[:, :WIDTH] += torch.eye(WIDTH)  # a user starts out as the posts that they like
+            # An input that no training user has must not be noise for the first newcomer who has it.
+            self.user_mix.weight[:, WIDTH:] = 0
+            self.profile.weight.zero_()
 
     def forward(self, users: Tensor, posts: Tensor, edges: dict[EdgeType, Edges]) -> Tensor:
         """(users, posts) scores. Edges come from `Sampler.subgraph`."""

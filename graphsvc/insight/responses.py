@@ -39,7 +39,9 @@ class ResponseStudy:
     def responses(self, per_kind: int) -> TraitResponses:
         users = shown(self._active.sum())
         if not self._sides:
-            note = f"No trait is known for {MIN_GROUP} users with likes on each side of its average."
+            note = (
+                f"No trait is known for enough users: it takes {MIN_GROUP} high and {MIN_GROUP} low scorers with likes."
+            )
             return TraitResponses([], [], [], users, 0, [note])
         lifts = [Comparison(self._shares, *sides).lift() for sides in self._sides.values()]
         responded = ones(self._shares).T

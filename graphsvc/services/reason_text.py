@@ -15,7 +15,7 @@ WORDING = {
     "author": ("Its author is active where you are", "Its author is active where you are"),
     "profile": ("", "Fits your profile"),
     "freshness": ("", "New or gaining likes"),
-    "popularity": ("", "Popular, or like posts that are"),
+    "popularity": ("", "Appeals to many people"),
 }
 
 
@@ -23,8 +23,10 @@ def worded(shelf: Shelf, post: int, signal: str, share: float, liked_post: int |
     liked = None if liked_post is None else shelf.card(liked_post)
     brand = shelf.card(post).brand
     quote = " ".join((liked.text or liked.id).split()) if liked else ""
+    if len(quote) > QUOTED_CHARS:
+        quote = f"{quote[:QUOTED_CHARS].rsplit(' ', 1)[0]}…"
     text = WORDING[signal][liked is None].format(
-        post=f"“{quote[:QUOTED_CHARS]}{'…' * (len(quote) > QUOTED_CHARS)}”",
+        post=f"“{quote}”",
         brand=(brand.name or brand.id) if brand else "no brand",
     )
     return Reason(signal, text, share, liked)

@@ -10,7 +10,7 @@ NEEDS = {
     "candidates": "There are no posts to recommend: load a posts table.",
     "likes": "There are no likes: they are what feeds learn from.",
     "candidates_with_text": "No candidate has text: with it, a new post is matched to readers at once.",
-    "candidates_with_image": "No candidate has an image: with them, feeds and insight use visual concepts.",
+    "candidates_with_image": "No candidate has an image: with an image column, feeds and insight use visual concepts.",
     "candidates_with_time": "No candidate has a time: with created_at, feeds weigh freshness.",
     "brands": "There are no brands: with brand_id on posts, each brand gets an audience profile.",
     "authored_posts": "No post has an author: users' own writing gives interests and inferred traits.",

@@ -53,14 +53,14 @@ def add_interests(draft: Draft, embedding: str = "combined") -> None:
 
 
 def mine_users(draft: Draft, topics: Topics, sensitive: np.ndarray) -> tuple[Sparse, np.ndarray]:
-    """(users, topics) weights, and whose drew on their likes."""
+    """(users, topics) weights, and who draws on likes. That holds even without any, or it would betray them."""
     data = draft.data
     evidence = entries(topics.evidence, ~sensitive[topics.evidence.indices])
     own = data.authored @ evidence
-    liked = entries(data.liked, (np.diff(own.indptr) < ENOUGH_OWN_TOPICS)[entry_rows(data.liked)])
-    borrowed = liked @ evidence
+    borrows = (np.diff(own.indptr) < ENOUGH_OWN_TOPICS) & (evidence.nnz > 0)
+    borrowed = entries(data.liked, borrows[entry_rows(data.liked)]) @ evidence
     mined = topics.miner.weigh(own + with_values(borrowed, borrowed.data / 2), USER_TOPICS)
-    return mined, np.diff(borrowed.indptr) > 0
+    return mined, borrows
 
 
 def topics_to_place(uses: list[Sparse], stated: int) -> tuple[np.ndarray, np.ndarray]:

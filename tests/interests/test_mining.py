@@ -91,6 +91,7 @@ def test_likes_change_only_the_interests_of_those_who_write_little():
     after = drafted(assemble([user._replace(likes=[("p2", None)]) for user in users], posts, {})).parts
     changed = (before["users/interests"] != after["users/interests"]).sum(axis=1) > 0
     assert changed.tolist() == after["users/interests_from_likes"].tolist()
+    assert before["users/interests_from_likes"].tolist() == after["users/interests_from_likes"].tolist()
     assert 0 < changed.sum() < 10
     assert (before["posts/topics"] != after["posts/topics"]).nnz == 0
 

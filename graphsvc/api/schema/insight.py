@@ -91,7 +91,7 @@ class ScoredUser:
 
 @strawberry.type
 class LikelyAudience:
-    profile: AudienceProfile = strawberry.field(description="Against everyone else.")
+    profile: AudienceProfile = strawberry.field(description="Against everyone.")
 
     @strawberry.field(description="The likeliest first.")
     def users(self: Any, first: int = 10) -> list[ScoredUser]:

@@ -39,7 +39,7 @@ class Brand:
         return await keyed_page(info.context, "published", posts_by_id, first, after, owner=self.id)
 
     @strawberry.field(
-        description="Those who liked its posts, against everyone else or against a competitor's audience.",
+        description="Those who liked its posts, against everyone or against a competitor's audience.",
         metadata=ANALYSIS,
     )
     async def audience(

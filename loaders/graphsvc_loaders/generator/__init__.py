@@ -14,7 +14,7 @@ from graphsvc_loaders.generator.themes import THEMES
 
 BLOCK = 100_000
 START, END = np.array(["2026-01-01", "2026-12-31"], "datetime64[s]").astype(np.int64)
-DAYS_TO_LIKE = 20
+DAYS_TO_LIKE = 150
 SHARE_WITH = {"age": 0.85, "gender": 0.9, "traits": 0.5, "mbti": 0.35, "interests": 0.3}
 POST_COLUMNS = ("post_id", "brand_id", "author_id", "text", "tags", "created_at")
 README = """Generated data (graphsvc, seed {seed}). No real person, brand or post is in it.

@@ -21,7 +21,7 @@ OWN_SENTENCES = (
 LIVELY_OFFERS = (
     "Big news for {0} fans: our new {1} is here! Bring your friends and celebrate the {2}!",
     "Join the {0} party! Amazing {1}, exciting {2} and fun for everyone!",
-    "Wow, what a {1}! Come and share the {2} with the whole {0} crowd!",
+    "Wow, look at that {1}! Come and share the {2} with the whole {0} crowd!",
 )
 CALM_OFFERS = (
     "A quiet guide to {0}: how to choose the {1} and look after the {2}.",
