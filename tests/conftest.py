@@ -63,3 +63,10 @@ def module_runtime(neo4j_server, tmp_path_factory):
     """A graph that starts empty and lasts for a whole test module."""
     with Runtime(emptied(neo4j_server, tmp_path_factory.mktemp("home"))) as opened:
         yield opened
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A folder's tests share built graphs, so a parallel run keeps each folder on one worker."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))

@@ -46,9 +46,11 @@ class Feeds:
         groups = defaultdict(list)
         for place, (viewer, options) in enumerate(requests):
             try:
-                groups[viewer.version, options.model].append((place, Request.checked(viewer, options)))
+                request = Request.checked(viewer, options)
             except BadInput as error:
                 answers[place] = error
+            else:
+                groups[viewer.version, options.model].append((place, request))
         for (version, model), group in groups.items():
             places, checked = zip(*group, strict=True)
             try:

@@ -4,7 +4,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from graphsvc.domain.errors import DamagedSnapshot
 from graphsvc.domain.matrices import Sparse
 from graphsvc.pipeline.build import build
 from graphsvc.services.people import erase_user
@@ -91,11 +90,11 @@ def test_likes_that_race_an_erasure_do_not_bring_the_user_back(server, built):
 
 def test_an_erasure_that_was_cut_off_is_finished_by_repeating_it(server, built, someone):
     add_post(server, id="p70", authorId=someone)
-    part = built.settings.home / "versions" / built.published_version() / "posts" / "ids.npz"
-    aside = part.rename(part.with_suffix(".aside"))
-    with pytest.raises(DamagedSnapshot):
+    obstacle = built.settings.home / "versions" / built.published_version() / "posts" / "ids.npz.new"
+    obstacle.mkdir()
+    with pytest.raises(IsADirectoryError):
         erase_user(built, someone)
-    aside.rename(part)
+    obstacle.rmdir()
     assert "p70" in on_disk(built)[-1].posts
     assert erase_user(built, someone) > 0
     assert "p70" not in on_disk(built)[-1].posts
