@@ -18,6 +18,7 @@ from graphsvc_cypher import ROOT
 CLIENTS, WORKERS = 16, 2
 BODIES_A_SECOND = 6000  # more than a server answers, so that no load goes through its requests twice
 FEATURE_SECONDS = 1.0
+WARM_UP_LOADS = 3
 
 
 def product_server(built: Installation) -> AbstractContextManager[Server]:
@@ -47,7 +48,7 @@ def feeds(results: Results, server: Server, requests: Requests, seconds: int) ->
         return mixed
 
     _top_ten(results, server, partial(requests.bodies, TOP_TEN, count), seconds, (row.MEDIAN, row.TAIL, row.RATE))
-    rate(server, with_likes(), CLIENTS, _half(seconds))
+    _warm_up(server, with_likes, seconds)
     results.add(row.MIXED_RATE, Figure(rate(server, with_likes(), CLIENTS, seconds), "a second", server.memory.peak))
     for name, operation in LOOKUPS.items():
         with results.attempt(name):
@@ -70,11 +71,17 @@ def cypher(results: Results, built: Installation, requests: Requests) -> None:
 def _top_ten(
     results: Results, server: Server, draw: Callable[[], list], seconds: int, names: tuple[str, str, str]
 ) -> None:
-    rate(server, draw(), CLIENTS, seconds)  # warms the JVM and every worker
+    _warm_up(server, draw, seconds)
     times = 1000 * latencies(server, draw(), seconds)
     results.add(names[0], Figure(np.median(times), "ms"))
     results.add(names[1], Figure(np.percentile(times, 95), "ms"))
     results.add(names[2], Figure(rate(server, draw(), CLIENTS, seconds), "a second", server.memory.peak))
+
+
+def _warm_up(server: Server, draw: Callable[[], list], seconds: int) -> None:
+    """Until it is done, the JVM's compiler takes one of two cores."""
+    for _ in range(WARM_UP_LOADS):
+        rate(server, draw(), CLIENTS, seconds)
 
 
 def _time(results: Results, name: str, call: Callable[[], object]) -> None:

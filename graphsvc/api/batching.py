@@ -23,11 +23,17 @@ class Lane:
 class Batcher(Generic[Question, Answer]):
     """A question only ever joins a call that has not started, so no answer is older than its question.
 
-    `answer_all` returns an answer, or an exception to raise, for each question.
+    `answer_all` returns an answer, or an exception to raise, for each question. Where `is_quick` says that it
+    will only compute, and briefly, it runs on the event loop: a thread would just fight the loop for the GIL.
     """
 
-    def __init__(self, answer_all: Callable[[list[Question]], Sequence[Answer | Exception]], lane: Lane) -> None:
-        self._answer_all, self._lane = answer_all, lane
+    def __init__(
+        self,
+        answer_all: Callable[[list[Question]], Sequence[Answer | Exception]],
+        lane: Lane,
+        is_quick: Callable[[list[Question]], bool] = lambda _: False,
+    ) -> None:
+        self._answer_all, self._lane, self._is_quick = answer_all, lane, is_quick
         self._waiting: list[tuple[Question, asyncio.Future[Answer]]] = []
         self._calls: set[asyncio.Task[None]] = set()  # the loop holds tasks only weakly
 
@@ -53,7 +59,10 @@ class Batcher(Generic[Question, Answer]):
             if not batch:
                 return
             questions = [question for question, _ in batch]
-            answers = await loop.run_in_executor(self._lane.thread, self._answers, questions)
+            if self._is_quick(questions):
+                answers = self._answers(questions)
+            else:
+                answers = await loop.run_in_executor(self._lane.thread, self._answers, questions)
             for (_, future), answer in zip(batch, answers, strict=True):
                 if future.cancelled():
                     continue

@@ -34,7 +34,7 @@ class Services:
         self.analysis_threads = ThreadPoolExecutor(ANALYSIS_THREADS, "analysis")
         feed_lane = Lane()
         self.viewers = Batcher(self.feeds.viewers, feed_lane)
-        self.pages = Batcher(self.feeds.pages, feed_lane)
+        self.pages = Batcher(self.feeds.pages, feed_lane, self.feeds.are_quick)
         self.reasons: Batcher[Any, Any] = Batcher(lambda asked: [page.reasons(i) for page, i in asked], Lane())
         self._checks: Batcher[None, Any] = Batcher(lambda asked: [check_ready(runtime)] * len(asked), Lane())
         self._lookups: dict[Callable[..., Any], Batcher[Any, Any]] = {}

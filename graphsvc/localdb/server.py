@@ -24,6 +24,7 @@ START_SECONDS = 300
 STOP_SECONDS = 120
 JVM_FLAGS = [
     "-XX:+UseParallelGC",
+    "-XX:MetaspaceSize=256m",  # or loading classes sets off full collections
     "-XX:+ExitOnOutOfMemoryError",
     "--enable-native-access=ALL-UNNAMED",
     *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),

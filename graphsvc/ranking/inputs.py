@@ -15,6 +15,7 @@ import scipy.sparse as sp
 
 from graphsvc.domain.matrices import Sparse, entry_rows
 from graphsvc.domain.names import MBTI_LETTERS
+from graphsvc.ranking.sparse_ops import rows_of
 
 T = TypeVar("T")
 AGES = np.array([16, 21, 27, 35, 45, 57, 70], np.float32)
@@ -106,6 +107,8 @@ class Ranker(Protocol):
 
 def take(table: T, rows: np.ndarray | slice) -> T:
     """The same rows of each field of Profiles, People or Items."""
+    if sp.issparse(table) and isinstance(rows, np.ndarray) and rows.dtype != bool:
+        return rows_of(table, rows)
     if not dataclasses.is_dataclass(table) or isinstance(table, type):
         return table[rows]  # type: ignore[index]
     return type(table)(*(take(getattr(table, field.name), rows) for field in dataclasses.fields(table)))

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from graphsvc.domain.matrices import Sparse
+from graphsvc.domain.matrices import Sparse, entry_rows
+
+FEW_ENTRIES = 8000  # past this, SciPy's faster loops repay its bookkeeping
 
 
 def entries_of(matrix: Sparse, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -13,12 +15,26 @@ def entries_of(matrix: Sparse, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray
     return shifts + np.arange(len(shifts)), counts
 
 
+def rows_of(matrix: Sparse, rows: np.ndarray) -> Sparse:
+    """`matrix[rows]`"""
+    places, counts = entries_of(matrix, rows)
+    starts = np.zeros(len(rows) + 1, matrix.indptr.dtype)
+    np.cumsum(counts, out=starts[1:])
+    return Sparse((matrix.data[places], matrix.indices[places], starts), shape=(len(rows), matrix.shape[1]))
+
+
 def spread(weights: Sparse, matrix: Sparse) -> np.ndarray:
     """`weights @ matrix`, dense."""
-    rows = matrix[weights.indices]
-    rows.data *= np.repeat(weights.data, np.diff(rows.indptr))
     shape = weights.shape[0], matrix.shape[1]
-    return Sparse((rows.data, rows.indices, rows.indptr[weights.indptr]), shape=shape).toarray()
+    if weights.nnz * matrix.nnz > FEW_ENTRIES * matrix.shape[0]:
+        rows = matrix[weights.indices]
+        rows.data *= np.repeat(weights.data, np.diff(rows.indptr))
+        return Sparse((rows.data, rows.indices, rows.indptr[weights.indptr]), shape=shape).toarray()
+    places, counts = entries_of(matrix, weights.indices)
+    cells = matrix.indices[places] + np.repeat(entry_rows(weights) * shape[1], counts)
+    out = np.zeros(shape, np.float32)
+    np.add.at(out.reshape(-1), cells, matrix.data[places] * np.repeat(weights.data, counts))
+    return out
 
 
 class Picked:

@@ -111,6 +111,11 @@ class Catalogue(Shelf):
     def describe(self, parts: dict[str, Any], facts: PostFacts) -> Items:
         return describe_items(parts, facts, self.profiles, self.liked)
 
+    def is_ready_for(self, viewer: Viewer, options: FeedOptions) -> bool:
+        """Whether ranking reads nothing more from the snapshot."""
+        has_model = (options.model or self.snapshot.manifest.model) in self._kept
+        return has_model and options.topic_ids is None and viewer.id in self.snapshot.users
+
     def scorer(self, model: str | None = None) -> Scorer:
         name = model or self.snapshot.manifest.model
         if name not in self._kept:

@@ -27,7 +27,7 @@ class Feeds:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime, self._lock = runtime, threading.Lock()
         self._listing = Listing()
-        self._stocked: tuple[str | None, Stock] | None = None
+        self._latest: Catalogue | None = None
 
     def viewers(self, user_ids: Sequence[str]) -> list[Viewer | None]:
         """In one query; None for an unknown user."""
@@ -61,6 +61,15 @@ class Feeds:
                 answers |= dict.fromkeys(places, error)
         return [answers[place] for place in range(len(requests))]
 
+    def are_quick(self, requests: Sequence[tuple[Viewer, FeedOptions]]) -> bool:
+        """Whether `pages` needs only what is in memory, and one small block of scores."""
+        return all(
+            (stock := self._in_stock(viewer.version, viewer.revision)) is not None
+            and stock.is_ready_for(viewer, options)
+            and len(requests) * len(stock) <= 2 * BATCH_CELLS
+            for viewer, options in requests
+        )
+
     def similar_posts(self, post_id: str, first: int = 10) -> list[Recommendation] | None:
         """By content and by who liked them; None if the post is not a candidate."""
         catalogue = self._catalogue()
@@ -88,11 +97,18 @@ class Feeds:
 
     def _stock(self, version: str | None, revision: int) -> Stock:
         """The posts as of `revision` or later."""
+        if (catalogue := self._in_stock(version, revision)) is not None:
+            return catalogue
         with self._lock:
             if self._listing.revision < revision:
                 self._listing = self._listing.refreshed(self._runtime.graph)
             if version is None:
                 return UnbuiltShelf(self._listing, self._runtime.graph)
-            if not self._stocked or self._stocked[0] != version or self._stocked[1].listing is not self._listing:
-                self._stocked = version, Catalogue(self._listing, self._runtime.snapshot(version))
-            return self._stocked[1]
+            if (catalogue := self._in_stock(version, self._listing.revision)) is None:
+                catalogue = self._latest = Catalogue(self._listing, self._runtime.snapshot(version))
+            return catalogue
+
+    def _in_stock(self, version: str | None, revision: int) -> Catalogue | None:
+        latest = self._latest
+        fits = latest is not None and latest.snapshot.version == version and latest.listing.revision >= revision
+        return latest if fits else None

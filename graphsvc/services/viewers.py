@@ -42,7 +42,10 @@ def as_people(catalogue: Catalogue, viewers: Sequence[Viewer]) -> People:
     profiles = _profiles(catalogue, rows, [viewer.profile for viewer in viewers])
     for place, viewer in enumerate(viewers):
         if not likes[place] and not wrote[place] and (viewer.profile.interests or viewer.profile.text):
-            likes[place] = [(post, None) for post in _stand_ins(catalogue, viewer.profile, profiles.interests[[place]])]
+            likes[place] = [
+                (post, None)
+                for post in _stand_ins(catalogue, viewer.profile, take(profiles.interests, np.array([place])))
+            ]
     liked = from_lists([[post for post, _ in own] for own in likes], len(catalogue))
     at = np.array([at for own in likes for _, at in own], float)
     recent = with_values(liked, recency(liked, at))
@@ -54,7 +57,7 @@ def _stand_ins(catalogue: Catalogue, profile: Profile, interests: Sparse) -> lis
     words = catalogue.snapshot.part("text/encoder", TextEncoder).words([_said(profile)])
     match = spread(words, catalogue.by_term)[0]
     if interests.nnz:
-        match += catalogue.items.topics @ unit_rows(interests).toarray()[0]
+        match += catalogue.items.topics @ unit_rows(interests.toarray())[0]
     match *= catalogue.live
     return sorted(post for post in top_k(match[None], STAND_INS)[0].tolist() if match[post] > 0)
 
