@@ -21,7 +21,7 @@ from graphsvc_gnn.item_models import walk_weights
 from graphsvc_gnn.lookalike import fit_lookalike
 
 GROUPS = 3  # of users: each is validated with a head that learned from the others
-MIN_LISTS = 30
+MIN_LISTS, MANY_LISTS = 30, 1000
 TREND_SHARE = 0.05  # a like's weight falls by e with each such share of all likes that came after it
 
 
@@ -49,9 +49,7 @@ class BlendTrainer:
         is_cold, plain = self._lists.cold, [plain_head()] * GROUPS
         scores = self._validate(warm, cold, np.ones_like(is_cold))
         plain_scores = self._validate(warm, plain, is_cold)[is_cold]
-        gain = scores[is_cold] - plain_scores
-        # Few users have no history, so their own head is noisy: it serves only if it clearly wins.
-        if len(gain) < MIN_LISTS or gain.mean() <= gain.std() / np.sqrt(len(gain)):
+        if not _earns_its_place(scores[is_cold] - plain_scores):
             cold, scores[is_cold] = plain, plain_scores
         return Blend(self.sources, averaged(warm), averaged(cold)), float(scores.mean())
 
@@ -75,6 +73,14 @@ class BlendTrainer:
                     scores[rows] = task_ndcg(scorer, fold.evidence, task.part(rows))
                 found.append(scores)
         return np.concatenate(found)
+
+
+def _earns_its_place(gains: np.ndarray) -> bool:
+    """A head that learned from few lists is noisy, and must clearly win. One from many need only not clearly lose."""
+    if len(gains) < MIN_LISTS:
+        return False
+    error = gains.std() / np.sqrt(len(gains))
+    return bool(gains.mean() > (error if len(gains) < MANY_LISTS else -error))
 
 
 def parts_of(sources: Sources) -> dict[str, Ranker]:
