@@ -155,7 +155,7 @@ def main(folder: Path, tasks: tuple[str, ...], seeds: int, **reading: Any) -> No
     except GraphsvcError as error:
         raise click.ClickException(str(error)) from error
     note = (
-        f"Means over seeds 0 to {seeds - 1}. Each peer has the best of its settings, picked on the "
+        f"Means over {seeds} split(s). Each peer has the best of its settings, picked on the "
         "hidden likes themselves; graphsvc has its defaults. Ratio and lead are against the best peer, the "
         "lead with a 95% interval over users. n/a: the peer has nothing to go on."
     )

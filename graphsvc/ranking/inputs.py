@@ -20,8 +20,8 @@ from graphsvc.ranking.sparse_ops import rows_of
 T = TypeVar("T")
 AGES = np.array([16, 21, 27, 35, 45, 57, 70], np.float32)
 GENDERS = {"female": 0, "male": 1}
-# Columns of Profiles.stated, after age and gender
-BIG_FIVE, MBTI = slice(10, 16), slice(16, 20)
+# Columns of Profiles.stated
+DEMOGRAPHICS, BIG_FIVE, MBTI = slice(0, 10), slice(10, 16), slice(16, 20)
 
 
 @dataclass(frozen=True)

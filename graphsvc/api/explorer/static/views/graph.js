@@ -33,7 +33,8 @@ export function graphView({ show: wanted, user, topic, other }) {
   let drawnSize;
 
   function redraw() {
-    drawnSize = [stage.clientWidth, stage.clientHeight];
+    // The stage has no size if an answer arrives after the visitor has left.
+    drawnSize = [stage.clientWidth || 1, stage.clientHeight || 1];
     picture.draw(...drawnSize);
     fill(tally, `${count(scene.nodes.length, "node")}, with their strongest links`);
   }
