@@ -70,7 +70,10 @@ def hide_likes(data: Dataset, split: str, seed: int) -> tuple[Dataset, Task]:
     hidden = np.zeros(len(data.likes), bool)
     hidden[of_candidates] = cut.hidden
     if split != "time":
-        return data.without_likes(hidden), cut.tasks[0]
+        # With times a model learns to predict what comes next, but these splits ask for likes of any age.
+        remaining = data.without_likes(hidden)
+        untimed = replace(remaining.likes, at=np.full(len(remaining.likes), np.nan))
+        return replace(remaining, likes=untimed), cut.tasks[0]
     begins = likes.at[cut.hidden].min()
     return _timelines_before(data.without_likes(data.likes.at >= begins), begins), cut.tasks[0]
 

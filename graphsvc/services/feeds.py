@@ -21,6 +21,7 @@ from graphsvc.services.unbuilt import UnbuiltShelf
 from graphsvc.services.viewers import read_viewers
 
 Stock = Catalogue | UnbuiltShelf
+FEWEST_IN_BLOCK = 16  # each block reads every post's vectors, which is most of the cost with many posts
 
 
 class Feeds:
@@ -55,7 +56,7 @@ class Feeds:
             places, checked = zip(*group, strict=True)
             try:
                 stock = self._stock(version, max(request.viewer.revision for request in checked))
-                for rows in row_blocks(len(group), len(stock), BATCH_CELLS):
+                for rows in row_blocks(len(group), len(stock), max(BATCH_CELLS, FEWEST_IN_BLOCK * len(stock))):
                     answers.update(zip(places[rows], rank_pages(stock, model, checked[rows]), strict=True))
             except GraphsvcError as error:
                 answers |= dict.fromkeys(places, error)

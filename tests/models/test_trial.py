@@ -1,6 +1,7 @@
 """Splitting comes first, so nothing that is derived or trained can know a hidden like."""
 
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -39,6 +40,12 @@ def test_the_signal_ablation_has_a_row_for_each_signal(tmp_path):
     assert [row[0] for row in rows] == [f"without {signal}" for signal in SIGNALS]
     assert [row[1] - whole[1] for row in rows] == pytest.approx([row[2] for row in rows])
     assert any(row[2] for row in rows)
+
+
+def test_only_the_time_split_lets_a_model_see_times():
+    timed = replace(NOISE, likes=replace(NOISE.likes, at=np.arange(len(NOISE.likes), dtype=float)))
+    assert np.isnan(hide_likes(timed, "random", 0)[0].likes.at).all()
+    assert np.isfinite(hide_likes(timed, "time", 0)[0].likes.at).all()
 
 
 @given(st.sampled_from(["random", "new-posts", "new-users"]), st.integers(0, 1000))

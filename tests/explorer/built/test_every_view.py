@@ -96,6 +96,19 @@ def test_the_keyboard_alone_searches_walks_the_graph_and_likes(visitor, page):
     expect(like).to_be_focused()
 
 
+def test_an_answer_that_arrives_after_leaving_breaks_nothing(visitor, page):
+    visitor.open("graph", show="users", user="ann")
+    held = []
+    page.route("**/graphql", lambda route: held.append(route))
+    with page.expect_request("**/graphql"):
+        page.locator(".node").nth(1).click()
+    visitor.open("start")
+    with page.expect_response("**/graphql"):
+        page.unroute("**/graphql")
+    page.wait_for_timeout(300)
+    assert visitor.faults() == []
+
+
 def test_nothing_scrolls_sideways_on_a_phone(visitor, page):
     page.set_viewport_size(PHONE)
     for view, params in [
