@@ -1,6 +1,7 @@
 """Where a build's per-post and per-user steps run: in this process, on this machine's cores, or on Ray."""
 
 import logging
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
@@ -23,6 +24,8 @@ class LocalPool:
     def map(self, work: Callable[..., T], chunks: Sequence[Any], *shared: Any) -> Iterator[T]:
         from joblib import Parallel, delayed
 
+        # Between chunks, joblib replaces a worker that has grown. No work is lost.
+        warnings.filterwarnings("ignore", "A worker stopped while")
         pool = Parallel(-1 if len(chunks) > 1 else 1, return_as="generator", mmap_mode="c")
         return pool(delayed(work)(chunk, *shared) for chunk in chunks)
 
