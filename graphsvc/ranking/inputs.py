@@ -13,7 +13,7 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 import scipy.sparse as sp
 
-from graphsvc.domain.matrices import Sparse, entry_rows
+from graphsvc.domain.matrices import Sparse, entry_rows, one_hot
 from graphsvc.domain.names import MBTI_LETTERS
 from graphsvc.ranking.sparse_ops import rows_of
 
@@ -92,6 +92,14 @@ class Items:
     @property
     def dense(self) -> np.ndarray:
         return np.hstack([self.lsa, self.meaning, self.image], dtype=np.float32)
+
+    @cached_property
+    def by_term(self) -> Sparse:
+        return self.words.T.tocsr()
+
+    def known_brands(self, count: int) -> Sparse:
+        """(posts, count) ones, for a model that learned `count` brands. A later brand gives an empty row."""
+        return one_hot(np.where(self.brand < count, self.brand, -1), count)
 
 
 class Scorer(Protocol):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
-from graphsvc.domain.matrices import Sparse, one_hot
+from graphsvc.domain.matrices import Sparse
 from graphsvc.ranking.inputs import Items
 
 BRAND_WEIGHT = 0.7
@@ -26,8 +26,7 @@ class Lookalike:
 
 
 def marks(items: Items, brands: int) -> Sparse:
-    known = one_hot(np.where(items.brand < brands, items.brand, -1), brands)
-    return sp.hstack([items.words, known * BRAND_WEIGHT], format="csr", dtype=np.float32)
+    return sp.hstack([items.words, items.known_brands(brands) * BRAND_WEIGHT], format="csr", dtype=np.float32)
 
 
 def root_chances(log_chances: np.ndarray) -> np.ndarray:

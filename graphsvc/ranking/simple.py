@@ -47,7 +47,7 @@ class Content:
     popular: Popular
 
     def scorer(self, items: Items) -> "ContentScorer":
-        return ContentScorer(items.words, items.words.T.tocsr(), self.popular.scorer(items))
+        return ContentScorer(items.words, items.by_term, self.popular.scorer(items))
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from graphsvc.domain.matrices import Sparse, mean_rows, one_hot
+from graphsvc.domain.matrices import Sparse, mean_rows
 from graphsvc.ranking.inputs import Items, People, padded
 from graphsvc.ranking.layers import Dense
 
@@ -24,10 +24,9 @@ class GraphTowers:
 
     def content_vectors(self, items: Items) -> np.ndarray:
         """What a post's vector would be if nobody had liked it."""
-        known_brand = np.where(items.brand < len(self.brands), items.brand, -1)
         messages = [
             items.author_profile @ self.profile.weight + (items.author >= 0)[:, None] * self.profile.bias,
-            one_hot(known_brand, len(self.brands)) @ self.brands,
+            items.known_brands(len(self.brands)) @ self.brands,
             mean_rows(items.topics) @ self.topics,
         ]
         return self.content(items.dense) + self.post_mix(np.hstack(messages))

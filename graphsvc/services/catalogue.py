@@ -104,10 +104,6 @@ class Catalogue(Shelf):
         self.items = self.describe(self.parts, PostFacts(self.brand, self.created_at, authors))
         self._kept: dict[Any, Any] = {}
 
-    @cached_property
-    def by_term(self) -> Sparse:
-        return self.items.words.T.tocsr()
-
     def describe(self, parts: dict[str, Any], facts: PostFacts) -> Items:
         return describe_items(parts, facts, self.profiles, self.liked)
 

@@ -41,7 +41,7 @@ def as_people(catalogue: Catalogue, viewers: Sequence[Viewer]) -> People:
     wrote = [catalogue.written_by.get(viewer.id, ()) for viewer in viewers]
     profiles = _profiles(catalogue, rows, [viewer.profile for viewer in viewers])
     for place, viewer in enumerate(viewers):
-        if not likes[place] and not wrote[place] and (viewer.profile.interests or viewer.profile.text):
+        if (viewer.profile.interests or viewer.profile.text) and not catalogue.has_history(viewer):
             likes[place] = [
                 (post, None)
                 for post in _stand_ins(catalogue, viewer.profile, take(profiles.interests, np.array([place])))
@@ -55,7 +55,7 @@ def as_people(catalogue: Catalogue, viewers: Sequence[Viewer]) -> People:
 def _stand_ins(catalogue: Catalogue, profile: Profile, interests: Sparse) -> list[int]:
     """The posts that best match what someone with no history says that they like. They serve as likes."""
     words = catalogue.snapshot.part("text/encoder", TextEncoder).words([_said(profile)])
-    match = spread(words, catalogue.by_term)[0]
+    match = spread(words, catalogue.items.by_term)[0]
     if interests.nnz:
         match += catalogue.items.topics @ unit_rows(interests.toarray())[0]
     match *= catalogue.live
