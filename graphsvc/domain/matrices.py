@@ -36,6 +36,11 @@ def entry_rows(matrix: Sparse) -> np.ndarray:
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
 
 
+def row_lists(matrix: Sparse) -> list[np.ndarray]:
+    """The columns stored in each row."""
+    return np.split(matrix.indices, matrix.indptr[1:-1])
+
+
 def with_values(matrix: Sparse, values: np.ndarray) -> Sparse:
     return Sparse((values.astype(np.float32, copy=False), matrix.indices, matrix.indptr), shape=matrix.shape)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphsvc.domain.matrices import keep_top
+from graphsvc.domain.matrices import keep_top, row_lists
 from graphsvc.domain.vocabulary import Vocabulary
 from graphsvc.domain.workers import chunked
 from graphsvc.store.graph import Graph
@@ -26,6 +26,6 @@ def write_text_properties(graph: Graph, kind: str, ids: Vocabulary, text: TextFe
             ids=[ids[row] for row in batch],
             lsa=text.lsa[batch].tolist(),
             lexicon=text.lexicon[batch].tolist() if kind == "users" else None,
-            terms=[[terms[term] for term in own] for own in np.split(words.indices, words.indptr[1:-1])],
+            terms=[[terms[term] for term in own] for own in row_lists(words)],
             weights=[own.tolist() for own in np.split(words.data, words.indptr[1:-1])],
         )

@@ -1,66 +1,50 @@
-"""Approximate search for large populations: each seeker looks only in the tiles that suit them best."""
+"""Approximate search by k-means: each seeker looks only in the cells that suit them best."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from graphsvc.domain.interests import Measure
-from graphsvc.domain.matrices import Sparse, links, mean_rows, one_hot
+from graphsvc.domain.matrices import Sparse, links, mean_rows, one_hot, row_blocks, row_lists, top_k
 from graphsvc.domain.vocabulary import UNKNOWN
-from graphsvc.similarity.search import Index, Tile, by_pattern, split
+from graphsvc.similarity.search import Index, Tile, Trial, by_pattern, split
 from graphsvc.similarity.space import TOPICS, People
 
 CELL = 600  # people
 SAMPLE_PER_CELL = 60
 ROUNDS = 6
-TRIALS = 500  # seekers whose exact neighbours are found, to set the search and again to measure it
-TARGET_RECALL = 0.97
 
 
 @dataclass(frozen=True)
-class Probes:
+class Cells:
+    index: Index
     centres: list[Tile]  # the mean member of each tile of the index; their rows are tile numbers
-    count: int  # tiles that each seeker looks in
+    count: int = 0  # tiles that each seeker looks in
 
-    def affinity(self, seekers: People, index: Index) -> np.ndarray:
+    def affinity(self, seekers: People) -> np.ndarray:
         """(seekers, tiles): the mean score of each tile's members."""
-        affinity = np.zeros((len(seekers), len(index.tiles)), np.float32)
+        affinity = np.zeros((len(seekers), len(self.index.tiles)), np.float32)
         for centres in self.centres:
-            for block, scores in centres.scores(seekers, index.weights):
+            for block, scores in centres.scores(seekers, self.index.weights):
                 affinity[block, centres.rows] = scores
         return affinity
 
-    def choose(self, seekers: People, index: Index) -> np.ndarray:
-        affinity = self.affinity(seekers, index)
-        return affinity >= np.partition(affinity, -self.count, axis=1)[:, [-self.count]]
+    def probes(self, seekers: People) -> Sparse:
+        shape = len(seekers), len(self.index.tiles)
+        best = [top_k(self.affinity(seekers.take(block)), self.count) for block in row_blocks(*shape)]
+        return links(np.arange(len(seekers)).repeat(self.count), np.concatenate(best).ravel(), shape)
 
 
-def approximate_index(
-    people: People, measure: Measure, k: int, rng: np.random.Generator
-) -> tuple[Index, Probes, float]:
-    """An index of like-minded tiles, as many probes as TARGET_RECALL takes, and the recall at k measured."""
-    exact = Index.of(people, measure)
-    groups = split([cell for tile in exact.tiles for cell in _cells(people, tile.rows, exact.weights, rng)])
-    index = Index.of(people, measure, groups)
+def make_cells(people: People, exact: Index, trial: Trial, rng: np.random.Generator) -> Cells:
+    groups = split([cell for rows in by_pattern(people) for cell in _cells(people, rows, exact.weights, rng)])
     tile_of = np.full(len(people), UNKNOWN)
     for number, rows in enumerate(groups):
         tile_of[rows] = number
     means = _means(people, one_hot(tile_of, len(groups)))
-    centres = [Tile.of(means, rows) for rows in split(by_pattern(means))]
-
-    setting, checking = rng.choice(np.flatnonzero(people.pattern), (2, TRIALS))
-    neighbours, _ = exact.nearest(people.take(setting), setting, k)
-    places = (-Probes(centres, 0).affinity(people.take(setting), index)).argsort(axis=1).argsort(axis=1)
-    needed = np.take_along_axis(places, tile_of[neighbours], axis=1)[neighbours != UNKNOWN]
-    probes = Probes(centres, int(np.quantile(np.append(needed, 0), TARGET_RECALL, method="higher")) + 1)
-
-    seekers = people.take(checking)
-    neighbours, best = exact.nearest(seekers, checking, k)
-    _, found = index.nearest(seekers, checking, k, probes.choose(seekers, index))
-    real = neighbours != UNKNOWN
-    least = np.where(real, best, np.inf).min(axis=1, keepdims=True)
-    hits = (real & (found >= least - 1e-6)).sum()  # an equal score is as good a neighbour
-    return index, probes, float(hits / real.sum()) if real.any() else 1.0
+    cells = Cells(exact.regrouped(people, groups), [Tile.of(means, rows) for rows in split(by_pattern(means))])
+    seeker, neighbour = trial.pairs
+    affinity = cells.affinity(people.take(seeker))
+    needed = (affinity >= np.take_along_axis(affinity, tile_of[neighbour, None], axis=1)).sum(axis=1)
+    return replace(cells, count=int(trial.enough(needed)))
 
 
 def _cells(people: People, rows: np.ndarray, weights: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
@@ -73,8 +57,7 @@ def _cells(people: People, rows: np.ndarray, weights: np.ndarray, rng: np.random
     for _ in range(ROUNDS):
         cells = _closest(sample, _means(sample, one_hot(cells, count)), weights)
     cells = _closest(people.take(rows), _means(sample, one_hot(cells, count)), weights)
-    members = links(cells, np.arange(len(rows)), (count, len(rows)))
-    return np.split(rows[members.indices], members.indptr[1:-1])
+    return row_lists(links(cells, rows, (count, len(people))))
 
 
 def _means(people: People, membership: Sparse) -> People:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from graphsvc.domain.interests import Measure
-from graphsvc.domain.matrices import Sparse, row_blocks, scale_rows, top_k
+from graphsvc.domain.matrices import Sparse, entry_rows, row_blocks, row_lists, scale_rows
 from graphsvc.domain.vocabulary import UNKNOWN
 from graphsvc.similarity.scores import facet_weights
 from graphsvc.similarity.space import TOPICS, People
@@ -15,6 +15,7 @@ THRESHOLD = 0.05  # a neighbour scores more than this
 TILE = 1024
 CACHED_CELLS = 2**18  # a block of scores that fits the processor's cache
 MANY_SEEKERS = 256  # from here on, it pays to unpack a small tile's topics
+TARGET_RECALL = 0.98  # the aim on a sample, so that the whole keeps 0.95
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,7 @@ class Tile:
         dense, members = seekers.dense[:, columns] * own[:, seekers.facets[columns]], self.dense[columns]
         topics, by_topic = scale_rows(seekers.topics, own[:, TOPICS]), self.by_topic
         if len(seekers) >= MANY_SEEKERS and len(self.rows) <= TILE:
-            used = np.flatnonzero(np.diff(by_topic.indptr))
-            topics, by_topic = topics[:, used], by_topic[used].toarray()
+            topics, by_topic = _unpacked(topics, by_topic)
         for block in row_blocks(len(seekers), len(self.rows), CACHED_CELLS):
             scores = topics[block] @ by_topic
             scores = scores if isinstance(scores, np.ndarray) else scores.toarray()
@@ -65,18 +65,24 @@ class Index:
         """The same people under other weights."""
         return Index(self.tiles, self.holders, facet_weights(measure, self.holders))
 
+    def regrouped(self, people: People, groups: Sequence[np.ndarray]) -> "Index":
+        """The same people in other tiles. Someone may be in several."""
+        return Index([Tile.of(people, rows) for rows in groups], self.holders, self.weights)
+
     def nearest(
-        self, seekers: People, own_rows: np.ndarray, k: int, probes: np.ndarray | None = None
+        self, seekers: People, own_rows: np.ndarray, k: int, probes: Sparse | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
         """(seekers, k) rows and scores, best first, padded with UNKNOWN. No one is their own neighbour.
 
-        `probes`, (seekers, tiles) bool, limits where each seeker looks.
+        `probes`, (seekers, tiles), limits where each seeker looks.
         """
         rows = np.full((len(seekers), k + 1), UNKNOWN, np.int32)
         best = np.full(rows.shape, THRESHOLD, np.float32)
-        for number, tile in enumerate(self.tiles):
-            wanted = (self.weights[:, tile.pattern].sum(axis=1) > 0)[seekers.pattern]
-            asking = np.flatnonzero(wanted if probes is None else wanted & probes[:, number])
+        visitors = [np.arange(len(seekers))] * len(self.tiles) if probes is None else row_lists(probes.T.tocsr())
+        for tile, asking in zip(self.tiles, visitors, strict=True):
+            asking = asking[(self.weights[:, tile.pattern].sum(axis=1) > 0)[seekers.pattern[asking]]]
+            if not len(asking):
+                continue
             chosen = seekers if len(asking) == len(seekers) else seekers.take(asking)
             for block, scores in tile.scores(chosen, self.weights):
                 _merge(rows, best, asking[block], tile.rows, scores)
@@ -84,10 +90,30 @@ class Index:
         return np.take_along_axis(rows, others, axis=1), np.take_along_axis(best, others, axis=1)
 
 
+@dataclass(frozen=True)
+class Trial:
+    """A sample of seekers with their exact neighbours."""
+
+    rows: np.ndarray
+    neighbours: np.ndarray
+    scores: np.ndarray
+
+    @property
+    def pairs(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each seeker's row beside each of their neighbours'."""
+        real = self.neighbours != UNKNOWN
+        return np.broadcast_to(self.rows[:, None], real.shape)[real], self.neighbours[real]
+
+    @staticmethod
+    def enough(needed: np.ndarray) -> float:
+        """The effort that reaches TARGET_RECALL, given the effort that finds each pair."""
+        return float(np.quantile(needed, TARGET_RECALL, method="higher")) if len(needed) else 1
+
+
 def by_pattern(people: People, among: np.ndarray | bool = True) -> list[np.ndarray]:
-    """The rows of each pattern. Those of whom nothing is known are left out."""
+    """The rows of each pattern, the best known first. Those of whom nothing is known are left out."""
     patterns = people.pattern * among
-    return [np.flatnonzero(patterns == pattern) for pattern in np.unique(patterns) if pattern]
+    return [np.flatnonzero(patterns == pattern) for pattern in np.unique(patterns)[::-1] if pattern]
 
 
 def split(groups: Sequence[np.ndarray]) -> list[np.ndarray]:
@@ -95,22 +121,30 @@ def split(groups: Sequence[np.ndarray]) -> list[np.ndarray]:
     return [part for rows in groups if len(rows) for part in np.array_split(rows, -(-len(rows) // TILE))]
 
 
+def _unpacked(topics: Sparse, by_topic: Sparse) -> tuple[Sparse, np.ndarray]:
+    """The same product with a dense right side: a row for each topic in use, after one of zeros for all others."""
+    used = np.diff(by_topic.indptr) > 0
+    place = np.cumsum(used, dtype=np.int32) * used
+    dense = np.zeros((used.sum() + 1, by_topic.shape[1]), np.float32)
+    dense[place[entry_rows(by_topic)], by_topic.indices] = by_topic.data
+    return Sparse((topics.data, place[topics.indices], topics.indptr), shape=(topics.shape[0], len(dense))), dense
+
+
 def _merge(rows: np.ndarray, best: np.ndarray, seekers: np.ndarray, members: np.ndarray, scores: np.ndarray) -> None:
     """Updates the running lists. After the first tiles few scores beat them, and only those are sorted."""
-    k = rows.shape[1]
-    hits = np.flatnonzero(scores > best[seekers, -1:])
-    if not len(hits):
+    k, above = rows.shape[1], scores > best[seekers, -1:]
+    if len(members) > k and np.count_nonzero(above) > 2 * k * len(seekers):
+        above &= scores >= np.partition(scores, -k, axis=1)[:, [-k]]
+    hits = np.flatnonzero(above)
+    owner, member = seekers[hits // len(members)], members[hits % len(members)]
+    new = np.ones(len(hits), bool)
+    new[np.flatnonzero(rows.take(owner, axis=0) == member[:, None]) // k] = False  # met in another tile
+    if not new.any():
         return
-    if len(hits) > 4 * k * len(seekers):
-        columns = top_k(scores, k)
-        found = np.take_along_axis(scores, columns, axis=1)
-    else:
-        owners, counts = np.unique(hits // len(members), return_counts=True)
-        filled = np.arange(counts.max()) < counts[:, None]
-        columns, found = np.zeros(filled.shape, np.int32), np.full(filled.shape, -np.inf, np.float32)
-        columns[filled], found[filled] = hits % len(members), scores.ravel()[hits]
-        seekers = seekers[owners]
-    merged = np.hstack([best[seekers], found])
-    order = np.argsort(-merged, axis=1, kind="stable")[:, :k]
-    rows[seekers] = np.take_along_axis(np.hstack([rows[seekers], members[columns]]), order, axis=1)
-    best[seekers] = np.take_along_axis(merged, order, axis=1)
+    owners, counts = np.unique(owner[new], return_counts=True)
+    filled = np.arange(counts.max()) < counts[:, None]
+    found_rows, found = np.zeros(filled.shape, np.int32), np.full(filled.shape, -np.inf, np.float32)
+    found_rows[filled], found[filled] = member[new], scores.take(hits[new])
+    merged = np.hstack([best[owners], found])
+    order = np.argsort(-merged, axis=1, kind="stable")[:, :k] + np.arange(0, merged.size, merged.shape[1])[:, None]
+    rows[owners], best[owners] = np.hstack([rows[owners], found_rows]).take(order), merged.take(order)

@@ -10,18 +10,17 @@ from threadpoolctl import threadpool_limits
 from graphsvc.domain.errors import BadInput
 from graphsvc.domain.interests import Measure
 from graphsvc.domain.matrices import Sparse, links
-from graphsvc.similarity.cells import Probes, approximate_index
+from graphsvc.similarity.plan import Search, nearest, plan
 from graphsvc.similarity.profiles import Profiles, traits_of_letters
-from graphsvc.similarity.search import Index, by_pattern, split
 from graphsvc.similarity.space import People, Space
 from graphsvc_loaders.draft import Draft
 
 log = logging.getLogger(__name__)
 
 DEFAULT = Measure()
-EXACT_UP_TO = 60_000  # users
-CHUNK = 100_000  # seekers for one worker
-THREAD_CHUNK = 25_000
+CHUNK = 500_000  # seekers for one worker, which needs a copy of the whole index
+THREAD_CHUNK = 100_000  # many, as each visit to a tile has a fixed cost
+Found = tuple[np.ndarray, np.ndarray, np.ndarray]  # seekers, and the rows and scores of their neighbours
 
 
 def add_similarity(draft: Draft, measure: Measure = DEFAULT, neighbours: int = 10) -> None:
@@ -55,32 +54,23 @@ def user_profiles(draft: Draft) -> Profiles:
 
 def neighbour_matrix(draft: Draft, people: People, measure: Measure, k: int) -> Sparse:
     """(people, people) scores, at most k a row."""
-    seekers, shape = np.flatnonzero(people.pattern), (len(people), len(people))
-    if len(seekers) < 2:
+    shape = len(people), len(people)
+    found: list[Found] = []
+    for leg in plan(people, measure, k, np.random.default_rng(draft.seed)):
+        if leg.recall is not None:
+            log.info(
+                f"Similar users: approximate for {len(leg.seekers):,}; recall at {k} is {leg.recall:.3f} on a sample."
+            )
+        chunks = np.array_split(leg.seekers, -(-len(leg.seekers) // CHUNK))
+        found += draft.workers.map(_search, chunks, people, leg.search, k)
+    if not found:
         return links([], [], shape)
-    probes = None
-    if len(seekers) <= EXACT_UP_TO:
-        index = Index.of(people, measure, split(by_pattern(people)))
-    else:
-        index, probes, recall = approximate_index(people, measure, k, np.random.default_rng(draft.seed))
-        log.info(
-            f"Similar users: searching {probes.count} of {len(index.tiles)} groups for each user; "
-            f"recall at {k} is {recall:.3f} on a sample."
-        )
-    chunks = np.array_split(seekers, -(-len(seekers) // CHUNK))
-    found = list(draft.workers.map(_search, chunks, people, index, probes, k))
-    rows, scores = (np.concatenate(columns).ravel() for columns in zip(*found, strict=True))
+    seekers, rows, scores = (np.concatenate(columns).ravel() for columns in zip(*found, strict=True))
     return links(np.repeat(seekers, k), rows, shape, scores.clip(max=1))
 
 
-def _search(
-    seekers: np.ndarray, people: People, index: Index, probes: Probes | None, k: int
-) -> tuple[np.ndarray, np.ndarray]:
-    def nearest(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        asking = people.take(rows)
-        return index.nearest(asking, rows, k, probes.choose(asking, index) if probes else None)
-
-    shares = np.array_split(seekers, max(2, -(-len(seekers) // THREAD_CHUNK)))
+def _search(seekers: np.ndarray, people: People, search: Search, k: int) -> Found:
+    shares = np.array_split(seekers, 2 * -(-len(seekers) // (2 * THREAD_CHUNK)))
     with threadpool_limits(1), ThreadPoolExecutor(os.cpu_count()) as pool:
-        rows, scores = zip(*pool.map(nearest, shares), strict=True)
-    return np.concatenate(rows), np.concatenate(scores)
+        rows, scores = zip(*pool.map(lambda share: nearest(people, search, share, k), shares), strict=True)
+    return seekers, np.concatenate(rows), np.concatenate(scores)

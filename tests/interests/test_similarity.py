@@ -8,10 +8,12 @@ from graphsvc.domain.errors import BadInput
 from graphsvc.domain.interests import Measure
 from graphsvc.domain.matrices import Sparse, links
 from graphsvc.domain.profile import Profile
-from graphsvc.similarity.cells import approximate_index
+from graphsvc.similarity.cells import Cells
+from graphsvc.similarity.plan import Exact, nearest, plan
 from graphsvc.similarity.profiles import Profiles
 from graphsvc.similarity.scores import combine, pair_parts
 from graphsvc.similarity.search import THRESHOLD, Index, by_pattern, split
+from graphsvc.similarity.shelves import Shelves
 from graphsvc.similarity.space import Space
 
 # The paper's Tables 6 to 9 for each pair of its six users, from (1, 2) to (5, 6). Two cells are misprinted
@@ -53,10 +55,11 @@ def all_parts(people):
     return pair_parts(people.take(left), people.take(right)).reshape(len(people), len(people), 3)
 
 
-def crowd(size, seed=0):
+def crowd(size, without_topics=0):
     """People in 12 circles of 15 topics each; some lack an age."""
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(0)
     topics = rng.integers(12, size=(size, 1)) * 15 + rng.integers(15, size=(size, 5))
+    topics[: int(size * without_topics)] = -1
     interests = links(np.arange(size).repeat(5), topics.ravel(), (size, 180))
     age = np.where(rng.random(size) < 0.1, np.nan, rng.integers(18, 70, size))
     profiles = Profiles(age, rng.choice(["female", "male"], size).tolist(), rng.random((size, 5)))
@@ -110,16 +113,41 @@ def test_small_tiles_find_what_one_large_tile_finds():
     assert not (rows == everyone[:, None]).any()
 
 
-def test_the_approximate_search_skips_most_tiles_and_keeps_its_recall():
-    people, sample = crowd(12_000), np.arange(400)
-    index, probes, reported = approximate_index(people, Measure(), 10, np.random.default_rng(0))
-    seekers = people.take(sample)
-    found, _ = index.nearest(seekers, sample, 10, probes.choose(seekers, index))
-    exact, _ = Index.of(people, Measure()).nearest(seekers, sample, 10)
-    recall = (found[:, :, None] == exact[:, None]).any(axis=1).mean()
-    assert probes.count < len(index.tiles) / 2
-    assert recall >= 0.95
-    assert reported == pytest.approx(recall, abs=0.02)
+def test_someone_in_several_tiles_is_found_once():
+    people, everyone = crowd(900), np.arange(900)
+    exact = Index.of(people, Measure())
+    overlapping = exact.regrouped(
+        people, [part for rows in by_pattern(people) for part in (rows[::2], rows, rows[:50])]
+    )
+    assert (overlapping.nearest(people, everyone, 10)[0] == exact.nearest(people, everyone, 10)[0]).all()
+
+
+@pytest.mark.parametrize(
+    ("measure", "without_topics", "searches"),
+    [
+        (Measure(), 0, [Shelves]),
+        (Measure(), 0.02, [Shelves, Exact]),
+        (Measure(), 0.4, [Shelves, Cells]),
+        (Measure(), 1, [Cells]),
+        (Measure("default", 1, 1, 0), 0, [Cells]),
+    ],
+)
+def test_a_large_population_is_searched_in_part_and_keeps_its_recall(monkeypatch, measure, without_topics, searches):
+    monkeypatch.setattr("graphsvc.similarity.plan.EXACT_PAIRS", 3000**2)
+    people = crowd(12_000, without_topics)
+    legs = plan(people, measure, 10, np.random.default_rng(0))
+    assert [type(leg.search) for leg in legs] == searches
+    assert sorted(np.concatenate([leg.seekers for leg in legs])) == list(range(len(people)))
+    for leg in legs:
+        sample = leg.seekers[:400]
+        found, _ = nearest(people, leg.search, sample, 10)
+        exact, _ = Index.of(people, measure).nearest(people.take(sample), sample, 10)
+        recall = (found[:, :, None] == exact[:, None]).any(axis=1).mean()
+        assert recall >= 0.95
+        assert (leg.recall or 1) == pytest.approx(recall, abs=0.02)
+        if leg.recall:
+            met = leg.search.probes(people.take(sample)).sign() @ [len(tile.rows) for tile in leg.search.index.tiles]
+            assert met.mean() < len(people) * 0.6
 
 
 def test_someone_known_only_by_gender_is_not_everyones_best_match():
