@@ -41,6 +41,8 @@ def train(folder: Path, out: str, seed: int, **options: Any) -> None:
     if not Path(out).parent.is_dir():
         raise BadInput(f"The folder of {out} does not exist: create it, or choose another --out.")
     with _reading(folder, options) as data:
+        if barred := len(data.users.ids) - int(data.users.profiled.sum()):
+            log.info("Leaving out %s who opted out or may be under GRAPHSVC_MIN_PROFILING_AGE.", f"{barred:,}")
         labels = supplied_scores(data.users.traits, data.users.mbti)
         learnt = training.train(Timelines(data), labels, seed=seed)
         if not learnt.validation:

@@ -148,6 +148,14 @@ def test_bad_model_files_are_explained(tmp_path, model):
         assert message in cli(Settings(tmp_path), *arguments, status=1).stderr
 
 
+def test_training_says_how_many_it_may_not_learn_from(tmp_path):
+    folder = write_folder(tmp_path / "in", TRAINING[:40])
+    (folder / "users-ages.csv").write_text(f"user_id,age\n{TRAINING[0][0]},15\n{TRAINING[1][0]},10-19\n")
+    said = cli(Settings(tmp_path), "personality", "train", folder, "--out", tmp_path / "m").stderr
+    assert "Leaving out 2 who opted out" in said
+    assert "the writing of 38 users" in said
+
+
 def test_too_few_labels_are_explained(tmp_path):
     folder = write_folder(tmp_path / "in", TRAINING[:10])
     result = cli(Settings(tmp_path), "personality", "train", folder, "--out", tmp_path / "m", status=1)
