@@ -160,6 +160,7 @@ class LocalNeo4j:
             "db.tx_log.preallocate": "false",
             "db.tx_log.rotation.size": "32m",
             "db.tx_log.rotation.retention_policy": "keep_none",
+            "internal.cypher.use_parameter_size": "false",  # or a query is planned anew for each length of list
             "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
         }
         (self.folder / "conf").mkdir(exist_ok=True)
