@@ -19,7 +19,7 @@ STEPS, BATCH = 400, 128
 LINEAR_PENALTY, HIDDEN_PENALTY = 0.002, 0.003
 # Given more of a post's own numbers, the hidden layer learns to recognise posts. It then learns that the fewer
 # likes one shows, the more were hidden: true inside folds, and ruinous outside them.
-HIDDEN_SEES = [name not in OF_POST or name in ("likes", "unliked", "trend") for name in FEATURES]
+HIDDEN_SEES = [name not in OF_POST or name in ("likes", "unliked", "trend", "typical") for name in FEATURES]
 FIRST_STAGE = [FEATURES.index(name) for name in (*WIDE, *OF_POST)]
 
 
@@ -94,9 +94,9 @@ def averaged(heads: Sequence[Head]) -> Head:
     return Head(heads[0].first, heads[0].scaling, linear, hidden, out)
 
 
-def plain_head() -> Head:
-    """Popularity and the graph model in equal parts, for when there is too little to learn a head from."""
-    weights = np.array([name in ("likes", "graph") for name in FEATURES], np.float32)
+def plain_head(**given: float) -> Head:
+    """Fixed weights, for when there is too little to learn a head from."""
+    weights = np.array([given.get(name, 0) for name in FEATURES], np.float32)
     zeros, ones = np.zeros(len(FEATURES), np.float32), np.ones(len(FEATURES), np.float32)
     nothing = Dense(np.zeros((len(FEATURES), 0), np.float32), zeros[:0])
     return Head(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from graphsvc.domain.matrices import top_k
+from graphsvc.ranking.blend import kinds
 from graphsvc.ranking.evidence import Evidence
 from graphsvc.ranking.inputs import stack
 from graphsvc.ranking.signals import Signals
@@ -23,7 +24,7 @@ class Lists:
     features: np.ndarray  # (lists, posts, features)
     log_weight: np.ndarray  # how many posts each one stands for; ABSENT for padding
     user: np.ndarray
-    cold: np.ndarray  # the user had no history
+    kind: np.ndarray
 
 
 def make_lists(signals: Signals, evidence: Evidence, tasks: Sequence[Task], rng: np.random.Generator) -> Lists:
@@ -43,8 +44,7 @@ def make_lists(signals: Signals, evidence: Evidence, tasks: Sequence[Task], rng:
             weights = [np.where(real, 0, ABSENT) for real in (is_target, is_rival)]
             weights.append(np.where(is_other, stands_for, ABSENT))
             features = signals.features(people, wide, np.hstack([targets, rivals, others]))
-            cold = np.diff(people.history.indptr) == 0
-            found.append(Lists(features, np.hstack(weights, dtype=np.float32), people.rows, cold))
+            found.append(Lists(features, np.hstack(weights, dtype=np.float32), people.rows, kinds(people)))
     return stack(*found)
 
 

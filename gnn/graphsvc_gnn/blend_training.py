@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from graphsvc.ranking.blend import Blend, BlendScorer, Head
+from graphsvc.ranking.blend import BLANK, COLD, WARM, Blend, BlendScorer, Head
 from graphsvc.ranking.evidence import Evidence
 from graphsvc.ranking.inputs import Ranker, stack, take
 from graphsvc.ranking.signals import Signals, Sources, Tallies
@@ -22,6 +22,7 @@ from graphsvc_gnn.lookalike import fit_lookalike
 
 GROUPS = 3  # of users: each is validated with a head that learned from the others
 MIN_LISTS, MANY_LISTS = 30, 1000
+PLAIN = {COLD: plain_head(likes=1, graph=1), BLANK: plain_head(likes=1, graph=1e-3)}  # a thousandth only breaks ties
 TREND_SHARE = 0.05  # a like's weight falls by e with each such share of all likes that came after it
 
 
@@ -45,22 +46,27 @@ class BlendTrainer:
 
     def blend(self, without: Collection[str] = ()) -> tuple[Blend, float]:
         """The blend, leaving out the named signals, and its nDCG@10 on validation."""
-        warm, cold = (self._heads(take(self._lists, self._lists.cold == kind), without) for kind in (False, True))
-        is_cold, plain = self._lists.cold, [plain_head()] * GROUPS
-        scores = self._validate(warm, cold, np.ones_like(is_cold))
-        plain_scores = self._validate(warm, plain, is_cold)[is_cold]
-        if not _earns_its_place(scores[is_cold] - plain_scores):
-            cold, scores[is_cold] = plain, plain_scores
-        return Blend(self.sources, averaged(warm), averaged(cold)), float(scores.mean())
+        is_warm = self._lists.kind == WARM
+        warm, cold = (self._heads(take(self._lists, rows), without) for rows in (is_warm, ~is_warm))
+        heads = [warm, cold, cold]
+        scores = self._validate(heads, np.ones_like(is_warm))
+        for kind, plain in PLAIN.items():
+            own = self._lists.kind == kind
+            plain_scores = self._validate([[plain] * GROUPS] * len(heads), own)[own]
+            # Without times, one list for everyone has nothing to learn but the likes that a fold hid from its counts.
+            flattered = kind == BLANK and not self.sources.timed
+            if flattered or not _earns_its_place(scores[own] - plain_scores):
+                heads[kind], scores[own] = [plain], plain_scores
+        return Blend(self.sources, *map(averaged, heads)), float(scores.mean())
 
     def _heads(self, lists: Lists, without: Collection[str]) -> list[Head]:
         others = [np.flatnonzero(lists.user % GROUPS != group) for group in range(GROUPS)]
         if min(map(len, others)) < MIN_LISTS:
-            return [plain_head()] * GROUPS
+            return [PLAIN[COLD]] * GROUPS
         fitter = HeadFitter(lists, without)
         return [fitter.fit(rows, self._seed + group) for group, rows in enumerate(others)]
 
-    def _validate(self, warm: list[Head], cold: list[Head], chosen: np.ndarray) -> np.ndarray:
+    def _validate(self, heads: list[list[Head]], chosen: np.ndarray) -> np.ndarray:
         """nDCG@10 in the order of the lists; zero for those not chosen."""
         found = []
         for fold, signals in zip(self.folds, self._signals, strict=True):
@@ -69,7 +75,7 @@ class BlendTrainer:
                 own, chosen = np.split(chosen, [len(task.users)])
                 for group in range(GROUPS):
                     rows = np.flatnonzero(own & (task.users % GROUPS == group))
-                    scorer = BlendScorer(signals, warm[group], cold[group])
+                    scorer = BlendScorer(signals, *(of_kind[group] for of_kind in heads))
                     scores[rows] = task_ndcg(scorer, fold.evidence, task.part(rows))
                 found.append(scores)
         return np.concatenate(found)

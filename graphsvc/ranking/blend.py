@@ -11,6 +11,7 @@ from graphsvc.ranking.signals import FEATURES, NARROW, SIGNAL_OF, SIGNALS, WIDE,
 SHORTLIST = 100
 LONG_TAILED = slice(1, len(WIDE) + len(NARROW))  # the pairwise features but `graph`, which is a log already
 LIKES = FEATURES.index("likes")
+WARM, COLD, BLANK = KINDS = range(3)  # of people: with a history, with only a profile, with neither
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Scaling:
 
 @dataclass(frozen=True)
 class Head:
-    """Both stages, for people with a history or for those without."""
+    """Both stages, for one kind of people."""
 
     first: np.ndarray  # the first stage's weight for each wide signal, then for each feature of a post
     scaling: Scaling
@@ -49,14 +50,16 @@ class Blend:
     sources: Sources
     warm: Head
     cold: Head
+    blank: Head
 
     def scorer(self, items: Items) -> "BlendScorer":
-        return BlendScorer(Signals(self.sources, items), self.warm, self.cold)
+        return BlendScorer(Signals(self.sources, items), self.warm, self.cold, self.blank)
 
 
 class BlendScorer:
-    def __init__(self, signals: Signals, warm: Head, cold: Head) -> None:
-        self._signals, self._heads = signals, (warm, cold)
+    def __init__(self, signals: Signals, *heads: Head) -> None:
+        """One head for each of KINDS."""
+        self._signals, self._heads = signals, heads
         self._weights = np.array([head.first[: len(WIDE)] for head in self._heads])
         self._priors = np.array([head.first[len(WIDE) :] @ signals.of_post for head in self._heads])
 
@@ -93,7 +96,7 @@ class BlendScorer:
         }
 
     def _shortlist(self, people: People, allowed: np.ndarray) -> tuple[np.ndarray, ...]:
-        head = (np.diff(people.history.indptr) == 0).astype(int)
+        head = kinds(people)
         wide = self._signals.wide(people)
         scores = np.matmul(self._weights[head, None], wide.transpose(1, 0, 2))[:, 0]
         scores += self._priors[head]
@@ -103,12 +106,19 @@ class BlendScorer:
         return head, scores, posts, self._signals.features(people, wide, posts)
 
     def _rerank(self, head: np.ndarray, features: np.ndarray) -> np.ndarray:
-        if not head.any():
-            return self._heads[0].rerank(features)
+        if (head == head[0]).all():
+            return self._heads[head[0]].rerank(features)
         final = np.empty(features.shape[:-1], np.float32)
-        for number, own in enumerate(self._heads):
-            final[head == number] = own.rerank(features[head == number])
+        for kind in set(head.tolist()):
+            final[head == kind] = self._heads[kind].rerank(features[head == kind])
         return final
+
+
+def kinds(people: People) -> np.ndarray:
+    kind = np.where(np.diff(people.history.indptr), WARM, COLD)
+    if kind.any():
+        kind[(kind == COLD) & ~people.profiles.known] = BLANK
+    return kind
 
 
 def newness(features: np.ndarray) -> np.ndarray:

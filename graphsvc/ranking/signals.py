@@ -35,6 +35,7 @@ OF_POST = {
     "author_likes": "popularity",
     "author_posts": "popularity",
     "author_activity": "popularity",
+    "typical": "popularity",
 }
 OF_USER = ("history", "authored", "writing", "replying")
 FEATURES = [*WIDE, *NARROW, *OF_POST, *OF_USER]
@@ -84,7 +85,7 @@ class Signals:
         self._circle = resized(items.author_likes, (count, count)) + (
             one_hot(self._author, self._by_author.shape[0]) @ self._by_author
         )
-        self.of_post = _post_features(sources.tallies, items, self._author)
+        self.of_post = _post_features(sources.tallies, items, self._author, self._meaning)
 
     def wide(self, people: People) -> np.ndarray:
         """(WIDE, people, posts)"""
@@ -157,7 +158,7 @@ def _shared(history: Sparse, code: np.ndarray, posts: np.ndarray) -> np.ndarray:
     return counts[np.arange(people)[:, None] * width + code[posts] + 1]
 
 
-def _post_features(tallies: Tallies, items: Items, author: np.ndarray) -> np.ndarray:
+def _post_features(tallies: Tallies, items: Items, author: np.ndarray, meaning: np.ndarray) -> np.ndarray:
     """(OF_POST, posts)"""
     counts = {name: np.log1p(padded(values, len(items))) for name, values in vars(tallies).items()}
     likes = counts["likes"]
@@ -169,4 +170,12 @@ def _post_features(tallies: Tallies, items: Items, author: np.ndarray) -> np.nda
             (np.bincount(code + 1, values)[code + 1] - values) * (code >= 0) for values in (1.0 * (likes > 0), likes)
         )
         found |= {f"{name}_likes": (their_likes + typical) / (others + 1), f"{name}_posts": np.log1p(others)}
+    found["typical"] = _typical(items, meaning)
     return np.array([found[name] for name in OF_POST], np.float32)
+
+
+def _typical(items: Items, meaning: np.ndarray) -> np.ndarray:
+    """A text at the heart of its brand is close to most histories, so its closeness to one says less."""
+    brands = items.known_brands(items.brand.max(initial=-1) + 1)
+    siblings = brands @ (brands.T @ meaning) - meaning * (items.brand >= 0)[:, None]
+    return (meaning * unit_rows(siblings)).sum(axis=1)

@@ -89,6 +89,12 @@ def test_a_stranger_gets_an_order_and_not_a_tie(ranker, items, people):
     assert np.ptp(scored(ranker, items, people)[-1]) > 0
 
 
+@pytest.mark.parametrize("ranker", ["blend"], indirect=True)
+def test_without_times_the_blend_gives_a_stranger_the_most_liked_posts(ranker, trial, items, people):
+    likes = trial.evidence.people.liked.sum(axis=0)
+    assert likes[np.argsort(-scored(ranker, items, people)[-1])].tolist() == sorted(likes, reverse=True)
+
+
 def test_scores_stay_finite_when_little_or_nothing_is_allowed(ranker, items, people):
     allowed = np.zeros((len(people), len(items)), bool)
     allowed[::2, 5] = True
