@@ -1,5 +1,7 @@
 """The `graphsvc` command. Commands import what they need when they run, so that help is instant."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -32,6 +34,7 @@ COMMANDS = {
 }
 # Idle numeric threads spin by default. Beside Neo4j or any other busy process, that slows a build many times over.
 NO_SPINNING = {"OMP_WAIT_POLICY": "passive", "OPENBLAS_THREAD_TIMEOUT": "10"}
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 class Commands(click.Group):
@@ -58,6 +61,9 @@ def main() -> None:
     """Feeds, interests, similar users and audience insight from users, posts and likes."""
     for name, value in NO_SPINNING.items():
         os.environ.setdefault(name, value)
+    # Walking the libraries' objects for cycles, as they load and again at exit, takes a fifth of a short command.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     for package in ("graphsvc", "graphsvc_loaders", "graphsvc_gnn"):
         logger = logging.getLogger(package)
         logger.handlers = [logging.StreamHandler(sys.stderr)]
