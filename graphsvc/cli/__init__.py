@@ -63,9 +63,14 @@ def main() -> None:
         os.environ.setdefault(name, value)
     # Walking the libraries' objects for cycles, as they load and again at exit, takes a fifth of a short command.
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
+    atexit.register(_skip_last_collection)
     for package in ("graphsvc", "graphsvc_loaders", "graphsvc_gnn"):
         logger = logging.getLogger(package)
         logger.handlers = [logging.StreamHandler(sys.stderr)]
         logger.setLevel(logging.INFO)
         logger.propagate = False
+
+
+def _skip_last_collection() -> None:
+    if "torch" not in sys.modules:  # its bindings would print every uncollected object as a leak
+        gc.freeze()

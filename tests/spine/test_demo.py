@@ -74,3 +74,4 @@ def test_ctrl_c_stops_its_database_too(demo):
     demo.server.process.send_signal(signal.SIGINT)
     assert demo.server.process.wait(120) == 0
     assert demo.database.status() is None
+    assert "leaked" not in demo.server.log()
