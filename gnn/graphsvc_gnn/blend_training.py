@@ -15,6 +15,7 @@ from graphsvc.ranking.towers import GraphTowers
 from graphsvc.ranking.validation import task_ndcg
 from graphsvc_gnn.blend_heads import HeadFitter, averaged, plain_head
 from graphsvc_gnn.blend_lists import Lists, make_lists
+from graphsvc_gnn.cohorts import fit_cohorts
 from graphsvc_gnn.folds import Fold, fit_ease, tune_ease, tune_graph
 from graphsvc_gnn.graph_training import train_graph
 from graphsvc_gnn.item_models import walk_weights
@@ -117,5 +118,6 @@ def _sources(evidence: Evidence, ease: Ease, towers: GraphTowers, timed: bool, s
         ease.weights,
         walk_weights(evidence.people.history),
         tallies,
+        fit_cohorts(evidence.people),
         timed,
     )

@@ -6,11 +6,10 @@ import numpy as np
 
 from graphsvc.ranking.inputs import Items, People
 from graphsvc.ranking.layers import Dense
-from graphsvc.ranking.signals import FEATURES, NARROW, SIGNAL_OF, SIGNALS, WIDE, Signals, Sources
+from graphsvc.ranking.signals import FEATURES, LIKES, NARROW, SIGNAL_OF, SIGNALS, WIDE, Signals, Sources
 
 SHORTLIST = 100
 LONG_TAILED = slice(1, len(WIDE) + len(NARROW))  # the pairwise features but `graph`, which is a log already
-LIKES = FEATURES.index("likes")
 WARM, COLD, BLANK = KINDS = range(3)  # of people: with a history, with only a profile, with neither
 
 

@@ -22,6 +22,7 @@ AGES = np.array([16, 21, 27, 35, 45, 57, 70], np.float32)
 GENDERS = {"female": 0, "male": 1}
 # Columns of Profiles.stated
 DEMOGRAPHICS, BIG_FIVE, MBTI = slice(0, 10), slice(10, 16), slice(16, 20)
+STATED_PARTS = slice(0, len(AGES)), slice(len(AGES), DEMOGRAPHICS.stop), BIG_FIVE, MBTI  # each given or all zero
 
 
 @dataclass(frozen=True)

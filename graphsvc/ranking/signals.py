@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from graphsvc.domain.matrices import Sparse, entry_rows, keep_top, one_hot, unit_rows
+from graphsvc.ranking.cohorts import Cohorts
 from graphsvc.ranking.inputs import Items, People, padded, resized
 from graphsvc.ranking.lookalike import Lookalike
 from graphsvc.ranking.sparse_ops import Picked, spread
@@ -39,6 +40,7 @@ OF_POST = {
 }
 OF_USER = ("history", "authored", "writing", "replying")
 FEATURES = [*WIDE, *NARROW, *OF_POST, *OF_USER]
+LIKES = FEATURES.index("likes")
 SIGNAL_OF = WIDE | NARROW | OF_POST
 SIGNALS = tuple(dict.fromkeys(SIGNAL_OF.values()))
 NEAREST_OF = 50  # of a long history, only so many posts are compared one by one
@@ -65,6 +67,7 @@ class Sources:
     ease: Sparse
     walk: Sparse
     tallies: Tallies
+    cohorts: Cohorts
     timed: bool
 
 
@@ -76,7 +79,7 @@ class Signals:
         self._meaning = items.meaning if items.meaning.shape[1] else items.lsa
         self._by_meaning = np.ascontiguousarray(self._meaning.T)
         self._lookalike, self._looks = sources.lookalike, sources.lookalike.posts(items)
-        self._timed = sources.timed
+        self._cohorts, self._timed = sources.cohorts, sources.timed
         self._dates = np.sort(items.created_at[~np.isnan(items.created_at)])
         # A post with no date counts as the oldest.
         self._age_rank = np.searchsorted(self._dates, np.nan_to_num(items.created_at, nan=-np.inf), "right")
@@ -110,9 +113,17 @@ class Signals:
         for name, values in self._narrow(people, wide, posts).items():
             out[FEATURES.index(name)] = values
         out[len(WIDE) + len(NARROW) : -len(OF_USER)] = self.of_post.take(posts, axis=1)
+        self._count_among_cohorts(out[LIKES], people, posts)
         out[-4:-2] = np.log1p([np.diff(people.liked.indptr), np.diff(people.wrote.indptr)])[:, :, None]
         out[-2:] = people.profiles.habits.T[:, :, None]
         return out.transpose(1, 2, 0)
+
+    def _count_among_cohorts(self, log_likes: np.ndarray, people: People, posts: np.ndarray) -> None:
+        """For those with no history, a post is as popular as it is with people like them."""
+        rows = np.flatnonzero((np.diff(people.history.indptr) == 0) & people.profiles.stated.any(axis=1))
+        if len(rows):
+            ratios = self._cohorts.ratios(people.profiles.stated[rows], posts[rows])
+            log_likes[rows] = np.log1p(np.expm1(log_likes[rows]) * ratios)
 
     def _narrow(self, people: People, wide: np.ndarray, posts: np.ndarray) -> dict[str, np.ndarray]:
         items, history = self.items, people.history
