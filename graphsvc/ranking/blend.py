@@ -114,7 +114,7 @@ class BlendScorer:
 
 
 def kinds(people: People) -> np.ndarray:
-    kind = np.where(np.diff(people.history.indptr), WARM, COLD)
+    kind = np.where(people.has_history, WARM, COLD)
     if kind.any():
         kind[(kind == COLD) & ~people.profiles.known] = BLANK
     return kind

@@ -22,7 +22,8 @@ AGES = np.array([16, 21, 27, 35, 45, 57, 70], np.float32)
 GENDERS = {"female": 0, "male": 1}
 # Columns of Profiles.stated
 DEMOGRAPHICS, BIG_FIVE, MBTI = slice(0, 10), slice(10, 16), slice(16, 20)
-STATED_PARTS = slice(0, len(AGES)), slice(len(AGES), DEMOGRAPHICS.stop), BIG_FIVE, MBTI  # each given or all zero
+AGE, GENDER = slice(0, len(AGES)), slice(len(AGES), DEMOGRAPHICS.stop)
+STATED_PARTS = AGE, GENDER, BIG_FIVE, MBTI  # each given or all zero
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,10 @@ class People:
     @cached_property
     def history(self) -> Sparse:
         return self.liked + self.wrote if self.wrote.nnz else self.liked
+
+    @property
+    def has_history(self) -> np.ndarray:
+        return np.diff(self.history.indptr) > 0
 
 
 @dataclass(frozen=True)
@@ -138,12 +143,12 @@ def stated_block(
 ) -> np.ndarray:
     """(users, 20): what users said of themselves. Age is spread over soft bands; traits are centred."""
     block = np.zeros((len(age), MBTI.stop), np.float32)
-    block[:, : len(AGES)] = np.exp(-(((age[:, None] - AGES) / (AGES / 5)) ** 2))
+    block[:, AGE] = np.exp(-(((age[:, None] - AGES) / (AGES / 5)) ** 2))
     block[:, BIG_FIVE.start : BIG_FIVE.stop - 1] = (traits - 0.5) * 2.5
     block[:, BIG_FIVE.stop - 1] = 0.3 * ~np.isnan(traits).all(axis=1)
     for row, (own_gender, own_type) in enumerate(zip(gender, mbti, strict=True)):
         if own_gender:
-            block[row, len(AGES) + GENDERS.get(own_gender, 2)] = 1
+            block[row, GENDER.start + GENDERS.get(own_gender, 2)] = 1
         if own_type:
             block[row, MBTI] = [0.5 if letter in own_type else -0.5 for letter in MBTI_LETTERS]
     block[np.isnan(block)] = 0

@@ -120,7 +120,7 @@ class Signals:
 
     def _count_among_cohorts(self, log_likes: np.ndarray, people: People, posts: np.ndarray) -> None:
         """For those with no history, a post is as popular as it is with people like them."""
-        rows = np.flatnonzero((np.diff(people.history.indptr) == 0) & people.profiles.stated.any(axis=1))
+        rows = np.flatnonzero(~people.has_history & people.profiles.stated.any(axis=1))
         if len(rows):
             ratios = self._cohorts.ratios(people.profiles.stated[rows], posts[rows])
             log_likes[rows] = np.log1p(np.expm1(log_likes[rows]) * ratios)
