@@ -12,7 +12,8 @@ from torch_geometric.nn import SimpleConv
 from graphsvc.ranking.towers import GraphTowers
 from graphsvc_gnn import heterograph as edge
 from graphsvc_gnn.export import array, dense
-from graphsvc_gnn.sampling import Edges, EdgeType
+from graphsvc_gnn.heterograph import EdgeType
+from graphsvc_gnn.sampling import Edges
 
 WIDTH = 64
 DROPOUT = 0.15

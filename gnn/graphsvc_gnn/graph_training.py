@@ -11,6 +11,7 @@ from graphsvc.domain.matrices import Sparse, entry_rows, links
 from graphsvc.ranking.evidence import Evidence
 from graphsvc.ranking.towers import GraphTowers
 from graphsvc_gnn import heterograph as edge
+from graphsvc_gnn.device import device, repeatable
 from graphsvc_gnn.graph_model import GraphModel
 from graphsvc_gnn.sampling import Sampler
 
@@ -25,10 +26,12 @@ PATIENCE = 2
 AVERAGED_STEPS = 100
 
 
+@repeatable()
 def train_graph(evidence: Evidence, rounds: int, seed: int) -> GraphModel:
     return next(islice(_rounds(evidence, seed), rounds - 1, None))
 
 
+@repeatable()
 def stop_early(evidence: Evidence, judge: Callable[[GraphTowers], float], seed: int) -> tuple[GraphTowers, int]:
     """The model that `judge` likes best, and how many rounds it took."""
     most = int(np.clip(len(evidence.likes) // 50_000, 12, 60))
@@ -47,10 +50,10 @@ def stop_early(evidence: Evidence, judge: Callable[[GraphTowers], float], seed: 
 def _rounds(evidence: Evidence, seed: int) -> Iterator[GraphModel]:
     """After each round, the running average of the weights, which is steadier than the last step."""
     torch.manual_seed(seed)
-    rng, device = np.random.default_rng(seed), edge.device()
+    rng, where = np.random.default_rng(seed), device()
     graph = edge.to_heterograph(evidence)
     sampler = Sampler(graph)
-    model = GraphModel(graph.to(device)).to(device)
+    model = GraphModel(graph.to(where)).to(where)
     average = copy.deepcopy(model, {id(graph): graph}).eval().requires_grad_(False)
     decayed = [weight for weight in model.parameters() if weight.dim() > 1]
     others = [weight for weight in model.parameters() if weight.dim() == 1]
@@ -60,7 +63,7 @@ def _rounds(evidence: Evidence, seed: int) -> Iterator[GraphModel]:
     pairs = list(zip(average.parameters(), model.parameters(), strict=True))
     for step in count(1):
         optimiser.zero_grad()
-        batches.loss(model, device).backward()
+        batches.loss(model, where).backward()
         optimiser.step()
         for mean, latest in pairs:
             mean.lerp_(latest.detach(), max(1 / AVERAGED_STEPS, 2 / (step + 1)))

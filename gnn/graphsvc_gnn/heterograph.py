@@ -4,8 +4,10 @@ import numpy as np
 import torch
 from torch_geometric.data import HeteroData
 
-from graphsvc.domain.matrices import Sparse, entry_rows, one_hot
+from graphsvc.domain.matrices import Sparse, entry_rows, links, one_hot
 from graphsvc.ranking.evidence import Evidence
+
+EdgeType = tuple[str, str, str]
 
 LIKED = ("post", "rev_LIKED", "user")
 WROTE = ("post", "rev_AUTHORED", "user")
@@ -49,5 +51,8 @@ def edge_index(by_target: Sparse) -> torch.Tensor:
     return torch.from_numpy(np.stack([by_target.indices, entry_rows(by_target)], dtype=np.int64))
 
 
-def device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+def to_matrix(graph: HeteroData, kind: EdgeType) -> Sparse:
+    """The (targets, sources) weights of one edge type."""
+    sources, targets = graph[kind].edge_index.cpu().numpy()
+    shape = graph[kind[2]].num_nodes, graph[kind[0]].num_nodes
+    return links(targets, sources, shape, graph[kind].edge_weight.cpu().numpy())

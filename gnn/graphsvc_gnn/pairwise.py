@@ -15,7 +15,8 @@ from graphsvc.ranking.evidence import Evidence
 from graphsvc.ranking.inputs import Ranker
 from graphsvc.ranking.splits import Task
 from graphsvc.ranking.validation import task_ndcg
-from graphsvc_gnn.heterograph import LIKED, device, to_heterograph
+from graphsvc_gnn.device import device, repeatable
+from graphsvc_gnn.heterograph import LIKED, to_heterograph
 
 log = logging.getLogger(__name__)
 R = TypeVar("R", bound=Ranker, covariant=True)
@@ -51,6 +52,7 @@ class Towers(nn.Module, Generic[R]):
         return nn.functional.softplus(-margin)
 
 
+@repeatable()
 def fit_pairwise(evidence: Evidence, build: Callable[[HeteroData], Towers[R]], seed: int) -> R:
     """Returns the weights that did best on likes held out of `evidence`; the last, if it has too few."""
     rng = np.random.default_rng(seed)

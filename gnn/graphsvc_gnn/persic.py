@@ -9,7 +9,7 @@ from graphsvc.ranking.evidence import Evidence
 from graphsvc.ranking.layers import Dense
 from graphsvc.ranking.persic import POST_BLOCKS, STATED_PERSONALITY, USER_BLOCKS, Persic, Views
 from graphsvc_gnn.export import array
-from graphsvc_gnn.heterograph import LIKED
+from graphsvc_gnn.heterograph import LIKED, to_matrix
 from graphsvc_gnn.pairwise import Towers, fit_pairwise
 
 DIMENSIONS = 512
@@ -44,13 +44,12 @@ class PersicTowers(Towers[Persic]):
     def __init__(self, graph: HeteroData, views: Views = EVERY_VIEW) -> None:
         super().__init__()
         users, posts = graph["user"], graph["post"]
-        edges, shape = graph[LIKED], (users.num_nodes, posts.num_nodes)
-        liked = torch.sparse_coo_tensor(edges.edge_index.flip(0), edges.edge_weight, shape, check_invariants=True)
+        liked = to_matrix(graph, LIKED)  # SciPy's, as torch's sparse product on a GPU differs from run to run
         personality = torch.cat([users.stated[:, STATED_PERSONALITY], users.pers], 1)
         self.views, self.content = views, post_features(graph)
         self.own = [users[block] for block in USER_BLOCKS if views.posts]
         self.likeable = [posts[block].float() for block in USER_BLOCKS if views.likes]
-        self.liked_sums = [liked @ block for block in self.likeable]
+        self.liked_sums = [block.new_tensor(liked @ array(block)) for block in self.likeable]
         self.personality = personality if views.personality else personality[:, :0]
         inputs = sum(block.shape[1] for block in self.own + self.likeable)
         self.user_layer = Tower(inputs, DIMENSIONS - self.personality.shape[1])

@@ -7,10 +7,9 @@ import torch
 from torch import Tensor
 from torch_geometric.data import HeteroData
 
-from graphsvc.domain.matrices import Sparse, entry_rows, links, mean_rows, scale_rows
+from graphsvc.domain.matrices import Sparse, entry_rows, mean_rows, scale_rows
 from graphsvc_gnn import heterograph as edge
-
-EdgeType = tuple[str, str, str]
+from graphsvc_gnn.heterograph import EdgeType
 
 
 class Edges(NamedTuple):
@@ -21,11 +20,7 @@ class Edges(NamedTuple):
 
 class Sampler:
     def __init__(self, graph: HeteroData) -> None:
-        self.by_target: dict[EdgeType, Sparse] = {}
-        for kind in graph.edge_types:
-            sources, targets = graph[kind].edge_index.numpy()
-            shape = graph[kind[2]].num_nodes, graph[kind[0]].num_nodes
-            self.by_target[kind] = links(targets, sources, shape, graph[kind].edge_weight.numpy())
+        self.by_target = {kind: edge.to_matrix(graph, kind) for kind in graph.edge_types}
         self.by_target[edge.ABOUT] = mean_rows(self.by_target[edge.ABOUT])
 
     def subgraph(
