@@ -112,12 +112,14 @@ def test_every_kind_of_workers_gives_the_same_parts(on_ray, tmp_path, monkeypatc
         assert all(step in shared_out for step in ("text", "topics", "personality", "similarity"))
 
 
-def test_images_are_opened_by_the_workers(on_ray, tmp_path):
+@pytest.mark.parametrize(("device", "shared_out"), [("cpu", {"graphsvc_loaders.images.siglip": 1}), ("cuda", {})])
+def test_images_go_to_the_workers_unless_they_would_share_a_gpu(device, shared_out, on_ray, tmp_path, monkeypatch):
+    monkeypatch.setattr("graphsvc_loaders.images.siglip.DEVICE", device)
     (tmp_path / "broken.png").write_text("Not a picture, so no model is needed.")
     data = assemble([], [PostRow("p1", image=str(tmp_path / "broken.png"))], {})
     draft = Draft(data, offline(tmp_path), Watched(on_ray))
     add_image_features(draft)
-    assert draft.workers.chunks == {"graphsvc_loaders.images.siglip": 1}
+    assert draft.workers.chunks == shared_out
     assert "Skipped 1 image" in draft.notes[0]
 
 

@@ -68,7 +68,7 @@ class ImageScorer:
         if new:
             log.info("Scoring %s new images", f"{len(new):,}")
             batches = chunked(list(new.values()), BATCH)
-            results = workers.map(_siglip().embed_images, batches, MODEL)
+            results = _siglip().embed_images(batches, MODEL, workers)
             for paths, vectors in zip(tqdm(batches, unit="batch", disable=None, leave=False), results, strict=True):
                 entries = [(self.keys[path], path, vector) for path, vector in zip(paths, vectors, strict=True)]
                 failed |= {key: reason for key, _, reason in entries if isinstance(reason, str)}
