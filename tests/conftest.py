@@ -18,6 +18,8 @@ hypothesis_settings.load_profile("quick")
 for name in [name for name in os.environ if name.startswith(("NEO4J_", "GRAPHSVC_"))]:
     del os.environ[name]
 os.environ.update(NO_SPINNING)
+# The servers here stop before Java's optimising compiler has earned back the processor time that it takes.
+os.environ["JAVA_TOOL_OPTIONS"] = f"{os.environ.get('JAVA_TOOL_OPTIONS', '')} -XX:TieredStopAtLevel=1"
 
 
 def docker_answers():

@@ -35,7 +35,8 @@ def test_on_pure_noise_auc_is_a_half(name, noise_trial):
     assert auc.mean == pytest.approx(0.5, abs=1.5 * auc.margin)  # three standard errors
 
 
-def test_the_signal_ablation_has_a_row_for_each_signal(tmp_path):
+def test_the_signal_ablation_has_a_row_for_each_signal(tmp_path, monkeypatch):
+    monkeypatch.setattr("graphsvc_gnn.blend_heads.STEPS", 40)  # each row trains again, and its quality is not judged
     whole, *rows = signal_table(trial_of(themed(), tmp_path)).rows
     assert [row[0] for row in rows] == [f"without {signal}" for signal in SIGNALS]
     assert [row[1] - whole[1] for row in rows] == pytest.approx([row[2] for row in rows])
